@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.25)
+project(dagmine VERSION 0.1.0 LANGUAGES CXX)
+
+option(DAGMINE_TESTS "Build the tests" ON)
+option(DAGMINE_WERROR "Treat warnings as errors" OFF)
+set(DAGMINE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wno-missing-field-initializers $<$<BOOL:${DAGMINE_WERROR}>:-Werror>)
+if(DAGMINE_SANITIZE)
+  add_compile_options(-g -fsanitize=${DAGMINE_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${DAGMINE_SANITIZE})
+endif()
+include_directories(${PROJECT_SOURCE_DIR})
+
+include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
+
+add_subdirectory(kernels)
+
+if(DAGMINE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

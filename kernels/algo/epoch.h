@@ -1,0 +1,55 @@
+// From a height or a seed to the dataset that it needs.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "kernels/algo/algorithm.h"
+#include "kernels/algo/hash.h"
+
+namespace dagmine {
+
+/// Bounds the search for a seed, and what a pool can make us allocate (33 GiB on Ethash).
+inline constexpr std::uint32_t max_epoch = 4095;
+
+inline constexpr std::uint64_t item_bytes = sizeof(Row);
+inline constexpr std::uint64_t page_bytes = 2 * item_bytes;
+
+/// On Etchash neither member implies the other, because ECIP-1099 halved the epoch number.
+struct Epoch {
+  std::uint32_t number = 0;      ///< Sets the sizes.
+  std::uint32_t seed_index = 0;  ///< Position in the seed chain.
+
+  bool operator==(const Epoch&) const = default;
+};
+
+/// All that a dataset depends on. Any sizes are legal, whether or not an epoch has them.
+struct DatasetSpec {
+  Hash256 seed;
+  std::uint32_t cache_rows = 0;
+  std::uint32_t pages = 0;
+  std::uint32_t parents = 0;
+
+  [[nodiscard]] std::uint64_t items() const { return 2 * std::uint64_t{pages}; }
+  [[nodiscard]] std::uint64_t cache_bytes() const { return cache_rows * item_bytes; }
+  [[nodiscard]] std::uint64_t dataset_bytes() const { return pages * page_bytes; }
+
+  auto operator<=>(const DatasetSpec&) const = default;
+};
+
+/// Each of these gives nothing past `max_epoch`.
+std::optional<Epoch> epoch_at_height(const Algorithm& algorithm, std::uint64_t height);
+/// Etchash used the numbers 195 to 389 twice. This gives the later epoch.
+std::optional<Epoch> epoch_numbered(const Algorithm& algorithm, std::uint64_t number);
+/// Where seeds advance two at a time, one in between gives the epoch before it, whose own seed
+/// then differs from `seed`.
+std::optional<Epoch> epoch_with_seed(const Algorithm& algorithm, const Hash256& seed);
+
+Hash256 seed_of(Epoch epoch);
+std::uint64_t first_height_of(const Algorithm& algorithm, Epoch epoch);
+DatasetSpec dataset_of(const Algorithm& algorithm, Epoch epoch);
+
+/// `bound` is at least 2.
+std::uint32_t largest_prime_up_to(std::uint32_t bound);
+
+}  // namespace dagmine

@@ -1,0 +1,17 @@
+// The reference Ethash: plain code that shares no search logic with any back end.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/algo/dataset.h"
+#include "kernels/algo/work.h"
+
+namespace dagmine {
+
+/// Pages that one hash reads.
+inline constexpr std::uint32_t ethash_accesses = 64;
+
+/// Light verification: computes only the items that this hash reads. Takes a few milliseconds.
+HashResult ethash(const LightDataset& dataset, const Hash256& header, std::uint64_t nonce);
+
+}  // namespace dagmine

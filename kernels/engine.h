@@ -1,0 +1,94 @@
+// A device that holds a dataset and searches nonces. Mining and the benchmark both use this.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/algo/dataset.h"
+#include "kernels/algo/work.h"
+#include "kernels/engine_options.h"
+#include "kernels/store/cache_folder.h"
+
+namespace dagmine {
+
+using Seconds = std::chrono::duration<double>;
+
+/// The device or its driver failed. The process that used it should end.
+struct DeviceError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// This dataset cannot be placed as asked. The engine is sound, and may load another.
+struct DoesNotFit : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// The device gave a wrong answer.
+struct SelfTestFailed : DeviceError {
+  using DeviceError::DeviceError;
+};
+
+/// What an engine borrows from the program around it.
+struct EngineHost {
+  CacheFolder cache;
+  /// Hears of anything that a user should know, such as a fall back to a slower path.
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
+};
+
+/// Told the stage ("compiling", "building" or "tuning") and how much of it is done, from 0 to 1.
+/// It is called on the loading thread, and may throw to abandon the load.
+using Progress = std::function<void(std::string_view stage, double fraction)>;
+
+struct LoadReport {
+  Layout layout = Layout::single;
+  std::vector<std::uint64_t> segment_bytes;
+  std::string layout_reason;
+  std::string code_path;  ///< "shuffle", "local memory", "avx2", ...
+  Tuning tuning;
+  Seconds build_time{};  ///< Of the dataset alone.
+};
+
+struct Batch {
+  Work work;
+  NonceRange nonces;  ///< 1 to 2^30 of them. `LoadReport::tuning` has the best count.
+};
+
+struct BatchResult {
+  Batch batch;
+  /// Nonces whose hash meets the target's leading bits, in rising order.
+  std::vector<Solution> solutions;
+  /// Further ones, that found no room: a very easy target gives more than `max_solutions`.
+  std::uint32_t overflow = 0;
+};
+
+/// Not thread-safe: one thread makes every call.
+class Engine {
+ public:
+  /// Keeping this many batches submitted leaves the device no idle moment.
+  static constexpr std::size_t max_in_flight = 2;
+  static constexpr std::uint32_t max_solutions = 256;
+
+  virtual ~Engine() = default;
+
+  /// Frees the dataset in hand, builds this one, tunes the search, and checks both against the
+  /// reference code. No batch may be in flight. The light cache is not needed afterwards.
+  virtual LoadReport load(const Algorithm& algorithm, const LightDataset& dataset,
+                          const Progress& progress) = 0;
+
+  /// Starts a batch and returns at once.
+  virtual void submit(const Batch& batch) = 0;
+  /// Sleeps until the oldest batch in flight has ended.
+  virtual BatchResult collect() = 0;
+
+  virtual Row read_item(std::uint32_t index) = 0;
+  /// Reads random pages of the dataset, none depending on another, for about this long. Returns
+  /// bytes per second: the limit that memory sets on the search.
+  virtual double measure_ceiling(Seconds duration) = 0;
+};
+
+}  // namespace dagmine

@@ -1,0 +1,44 @@
+#include "kernels/engine_options.h"
+
+#include <array>
+#include <bit>
+
+#include "kernels/algo/units.h"
+
+namespace dagmine {
+namespace {
+
+bool unset_or_power_of_two(std::uint32_t value, std::uint32_t least, std::uint32_t most) {
+  return value == 0 || (std::has_single_bit(value) && value >= least && value <= most);
+}
+
+}  // namespace
+
+std::string_view to_string(Layout layout) {
+  constexpr std::array names{"auto", "single", "split"};
+  return names.at(static_cast<std::size_t>(layout));
+}
+
+std::optional<Layout> parse_layout(std::string_view name) {
+  for (const Layout layout : all_layouts) {
+    if (name == to_string(layout)) return layout;
+  }
+  return std::nullopt;
+}
+
+std::string EngineOptions::problem() const {
+  if (chunk_bytes != 0 && chunk_bytes < 4 * kib) {
+    return "a chunk must be at least 4 KiB; give a unit, as in 512M";
+  }
+  if (!unset_or_power_of_two(tuning.group_size, 32, 512)) {
+    return "the group size must be 32, 64, 128, 256 or 512";
+  }
+  if (!unset_or_power_of_two(tuning.hashes_in_flight, 1, 8)) {
+    return "hashes in flight must be 1, 2, 4 or 8";
+  }
+  if (tuning.batch_size > 1U << 30) return "the batch size must be at most 1073741824";
+  if (cpu_threads > 1024) return "CPU threads must be at most 1024";
+  return {};
+}
+
+}  // namespace dagmine

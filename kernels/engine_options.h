@@ -1,0 +1,45 @@
+// What a user may decide about how a device mines.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace dagmine {
+
+/// How the dataset is placed in a device's memory.
+enum class Layout {
+  automatic,  ///< One buffer where the driver allows it, else split.
+  single,     ///< One buffer, or a refusal.
+  split,      ///< Several buffers.
+};
+
+inline constexpr Layout all_layouts[] = {Layout::automatic, Layout::single, Layout::split};
+
+/// "auto", "single", ...
+std::string_view to_string(Layout layout);
+std::optional<Layout> parse_layout(std::string_view name);
+
+/// The shape of a search. In a request, 0 leaves a value to the tuner.
+struct Tuning {
+  std::uint32_t group_size = 0;        ///< GPU threads in a work-group: 32 to 512, a power of two.
+  std::uint32_t hashes_in_flight = 0;  ///< For each team of GPU threads: 1, 2, 4 or 8.
+  std::uint32_t batch_size = 0;        ///< Nonces in a batch: up to 2^30.
+
+  bool operator==(const Tuning&) const = default;
+};
+
+struct EngineOptions {
+  Layout layout = Layout::automatic;
+  std::uint64_t chunk_bytes = 0;  ///< Caps one buffer, from 4 KiB up; 0 leaves it to the driver.
+  Tuning tuning;
+  std::uint32_t cpu_threads = 0;  ///< Up to 1024; 0 takes every core that the cgroup allows.
+
+  /// Says which value is out of range, and what it may be. Empty if all are in range.
+  [[nodiscard]] std::string problem() const;
+
+  bool operator==(const EngineOptions&) const = default;
+};
+
+}  // namespace dagmine

@@ -1,0 +1,17 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+# The code under test is optimised in its own targets. Optimising the tests only slows the build.
+add_compile_options(-O0)
+
+# dagmine_test(<name> SOURCES <file>... LIBRARIES <target>...)
+function(dagmine_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} dagmine_test_support GTest::gmock_main)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 240)
+endfunction()
+
+add_subdirectory(support)
+add_subdirectory(kernels)

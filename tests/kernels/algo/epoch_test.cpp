@@ -1,0 +1,67 @@
+#include "kernels/algo/epoch.h"
+
+#include <gtest/gtest.h>
+
+#include "kernels/algo/units.h"
+#include "tests/support/print.h"
+
+namespace dagmine {
+namespace {
+
+const Algorithm& ethash() {
+  return algorithm_named("ethash");
+}
+
+const Algorithm& etchash() {
+  return algorithm_named("Etchash");
+}
+
+TEST(Epoch, ZeroHasTheSizesOfTheSpecification) {
+  const DatasetSpec spec = dataset_of(ethash(), {});
+  EXPECT_EQ(spec.cache_bytes(), 16'776'896);
+  EXPECT_EQ(spec.dataset_bytes(), 1'073'739'904);
+}
+
+TEST(Epoch, SizesCrossFourAndEightGibWhereTheSpecificationSays) {
+  const auto size = [](std::uint32_t n) { return dataset_of(ethash(), {n, n}).dataset_bytes(); };
+  EXPECT_LT(size(384), 4 * gib);
+  EXPECT_GT(size(385), 4 * gib);
+  EXPECT_LT(size(896), 8 * gib);
+  EXPECT_GT(size(897), 8 * gib);
+}
+
+TEST(Epoch, EtchashHalvesItsNumberAtTheActivationHeight) {
+  EXPECT_EQ(epoch_at_height(etchash(), 11'699'999), (Epoch{389, 389}));
+  EXPECT_EQ(epoch_at_height(etchash(), 11'700'000), (Epoch{195, 390}));
+  EXPECT_EQ(epoch_at_height(etchash(), 11'730'005), (Epoch{195, 390}));
+  EXPECT_EQ(epoch_at_height(etchash(), 11'760'000), (Epoch{196, 392}));
+  EXPECT_TRUE(to_hex(seed_of({195, 390})).starts_with("e79f0f63"));
+}
+
+TEST(Epoch, ASeedGivesTheSameEpochAsTheHeight) {
+  for (const Algorithm& algorithm : algorithms()) {
+    for (const std::uint64_t height : {0, 30'000, 11'699'999, 11'700'000, 11'730'005, 26'000'000}) {
+      const Epoch epoch = epoch_at_height(algorithm, height).value();
+      EXPECT_EQ(epoch_with_seed(algorithm, seed_of(epoch)), epoch) << algorithm.name << height;
+    }
+  }
+}
+
+TEST(Epoch, AnOddEtchashSeedGivesTheEpochBeforeIt) {
+  EXPECT_EQ(epoch_with_seed(etchash(), seed_of({391, 391})), (Epoch{195, 390}));
+}
+
+TEST(Epoch, SenselessSeedsHeightsAndNumbersGiveNone) {
+  EXPECT_EQ(epoch_with_seed(ethash(), Hash256{{1}}), std::nullopt);
+  EXPECT_EQ(epoch_at_height(ethash(), UINT64_MAX), std::nullopt);
+  EXPECT_EQ(epoch_numbered(etchash(), max_epoch + 1), std::nullopt);
+  EXPECT_EQ(epoch_numbered(etchash(), max_epoch), (Epoch{max_epoch, 2 * max_epoch}));
+}
+
+TEST(Algorithm, AnUnknownNameIsRefused) {
+  EXPECT_EQ(find_algorithm("sha256"), nullptr);
+  EXPECT_THROW(algorithm_named("sha256"), std::invalid_argument);
+}
+
+}  // namespace
+}  // namespace dagmine

@@ -1,0 +1,2 @@
+add_library(dagmine_test_support INTERFACE)
+target_link_libraries(dagmine_test_support INTERFACE dagmine_algo GTest::gmock)
