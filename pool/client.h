@@ -1,0 +1,60 @@
+// Keeps a connection to one of a list of pools, and carries jobs and shares over it.
+#pragma once
+
+#include <boost/asio/any_io_executor.hpp>
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "pool/job.h"
+#include "pool/settings.h"
+#include "pool/timing.h"
+
+namespace dagmine::pool {
+
+/// Each is called on the client's executor, never from inside `start` or `submit`, and may call
+/// the client. Any may be left empty. `pool` indexes the list of pools. All text is printable.
+struct ClientEvents {
+  /// A try begins. Finding out the dialect may take a connection for each.
+  std::function<void(std::size_t pool)> connecting;
+  /// The pool has accepted the login. Jobs come only after this.
+  std::function<void(std::size_t pool, Dialect dialect)> connected;
+  /// A try has failed or a connection has ended: its jobs are dead. Not called for `stop`.
+  std::function<void(std::size_t pool, const std::string& reason, Clock::duration retry_in)>
+      disconnected;
+  /// Replaces the job before it at once, whatever its `clean` says.
+  std::function<void(const JobPtr& job)> job;
+  /// Exactly one for every share submitted.
+  std::function<void(const Verdict& verdict)> verdict;
+  /// Something that the user should know, such as a line that made no sense. The rate is bounded.
+  std::function<void(std::size_t pool, const std::string& text)> warning;
+};
+
+/// Use it only from the executor's thread. It logs nothing.
+class Client {
+ public:
+  /// `pools` is in order of preference and not empty. `agent` is such as "dagmine/0.1.0".
+  Client(const boost::asio::any_io_executor& executor, std::vector<Settings> pools,
+         std::string agent, ClientEvents events, Timing timing = {});
+  Client(const Client&) = delete;
+  Client& operator=(const Client&) = delete;
+  /// Closes the connection. No event follows, so call `stop` first to get the last verdicts.
+  ~Client();
+
+  /// Connects, and reconnects until `stop`.
+  void start();
+  /// Takes a share at any time, also of an old connection or after `stop`.
+  void submit(Share share);
+  /// Waits up to `grace` for the answers to shares already sent, calls the rest unanswered, closes
+  /// and calls `done`. The client then leaves no work on the executor.
+  void stop(Clock::duration grace, std::function<void()> done);
+
+ private:
+  class Loop;
+  std::shared_ptr<Loop> loop_;
+};
+
+}  // namespace dagmine::pool

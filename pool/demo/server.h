@@ -1,0 +1,69 @@
+// A pool on loopback that really verifies shares: for the demo, for tests and for measuring.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "kernels/algo/dataset.h"
+#include "pool/url.h"
+
+namespace dagmine::pool::demo {
+
+/// What jobs are issued for and verified against.
+struct EpochData {
+  Epoch epoch;
+  LightDataset dataset;
+  /// Keeps `dataset.cache` alive. If it is null, the cache must outlive the server.
+  std::shared_ptr<const void> owner;
+};
+
+struct ServerOptions {
+  std::uint16_t port = 0;  ///< On 127.0.0.1; 0 takes a free one.
+  std::chrono::milliseconds job_interval{2000};
+  /// Each miner's difficulty adapts until it sends about this many.
+  double shares_per_second = 4;
+  /// If set, the difficulty stays at this.
+  std::optional<double> hashes_per_share;
+  /// If set, the other dialect is refused, as a real pool would.
+  std::optional<Dialect> dialect;
+  /// For EthereumStratum/1.0.0: 0 to 8.
+  std::uint32_t prefix_digits = 4;
+};
+
+struct ServerCounts {
+  std::uint64_t logins = 0;
+  std::uint64_t accepted = 0;
+  std::uint64_t rejected = 0;  ///< Malformed, repeated, or not a solution.
+  std::uint64_t stale = 0;
+  double accepted_hashes = 0;  ///< The work that the accepted shares prove.
+};
+
+/// Runs on two threads of its own, one for the network and one to verify, until it is destroyed.
+/// Any thread may call it. Any login but an empty one is accepted.
+class Server {
+ public:
+  /// Listens before it returns. Throws std::runtime_error if the port cannot be had.
+  Server(const Algorithm& algorithm, EpochData epoch, const ServerOptions& options = {});
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+  ~Server();
+
+  [[nodiscard]] std::uint16_t port() const;
+  /// "stratum+tcp://127.0.0.1:<port>".
+  [[nodiscard]] std::string url() const;
+  [[nodiscard]] ServerCounts counts() const;
+
+  /// Issues a job of this epoch at once. Shares of the last few jobs stay valid.
+  void set_epoch(EpochData epoch);
+  /// Hangs up on every miner, and goes on listening.
+  void drop_connections();
+
+ private:
+  class Loop;
+  std::unique_ptr<Loop> loop_;
+};
+
+}  // namespace dagmine::pool::demo
