@@ -27,6 +27,7 @@ include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 
 add_subdirectory(kernels)
+add_subdirectory(miner)
 
 if(DAGMINE_TESTS)
   enable_testing()

@@ -1,0 +1,104 @@
+#include "miner/commands/command_line.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <iostream>
+
+namespace dagmine {
+namespace {
+
+template <typename Number>
+bool parse_within(const std::string& text, Number least, Number most, Number& value) {
+  const char* const end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, value);
+  return result.ec == std::errc{} && result.ptr == end && value >= least && value <= most;
+}
+
+bool implies_first_command(const std::string& argument) {
+  return argument.starts_with('-') && argument != "-h" && argument != "--help" &&
+         argument != "-V" && argument != "--version";
+}
+
+}  // namespace
+
+void Flags::add(const std::string& names, const std::string& value_name, const std::string& help,
+                Parse parse, Count count) {
+  const std::string name = names.substr(names.rfind(',') + 1);
+  const auto take = [name, parse = std::move(parse)](const CLI::results_t& values) {
+    try {
+      for (const std::string& value : values) parse(value);
+    } catch (const UsageError& error) {
+      throw UsageError(name + ": " + error.what());
+    } catch (const std::invalid_argument& error) {
+      throw UsageError(name + ": " + error.what());
+    }
+    return true;
+  };
+  CLI::Option* const option = app_.add_option(names, CLI::callback_t(take), help);
+  option->type_name(value_name)->required(count == Count::required);
+  if (count == Count::repeated) option->take_all();
+}
+
+void Flags::add_list(const std::string& names, const std::string& help, Parse parse) {
+  const auto split = [parse = std::move(parse)](const std::string& list) {
+    for (std::size_t start = 0; start <= list.size();) {
+      const std::size_t end = std::min(list.find(',', start), list.size());
+      parse(list.substr(start, end - start));
+      start = end + 1;
+    }
+  };
+  add(names, "LIST", help, split, Count::repeated);
+}
+
+void Flags::add_switch(const std::string& names, const std::string& help, bool& value) {
+  app_.add_flag_callback(names, [&value] { value = true; }, help);
+}
+
+int run_command_line(std::span<const CommandEntry> commands, const std::string& version,
+                     std::vector<std::string> arguments) {
+  CLI::App app("A mining daemon for memory-hard proofs of work", "dagmine");
+  app.set_version_flag("-V,--version", version, "Print the version and the back ends built in");
+  app.footer("Try `dagmine demo`: it needs no pool, wallet or GPU.");
+  app.require_subcommand(1);
+  std::vector<std::unique_ptr<Command>> made;
+  for (const CommandEntry& entry : commands) {
+    Flags flags(*app.add_subcommand(entry.name, entry.summary)->footer(""));
+    made.emplace_back(entry.make())->declare(flags);
+  }
+
+  if (arguments.empty()) {
+    std::cerr << app.help();
+    return 2;
+  }
+  if (implies_first_command(arguments.front()))
+    arguments.insert(arguments.begin(), commands[0].name);
+  const std::string name = arguments.front();
+  const auto entry = std::ranges::find(commands, name, &CommandEntry::name);
+  if (entry == commands.end() && !name.starts_with('-')) {
+    throw UsageError("there is no command \"" + name + "\"; see dagmine --help");
+  }
+  try {
+    std::ranges::reverse(arguments);  // CLI11 takes them from the back.
+    app.parse(arguments);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(std::string(error.what()) + "; see dagmine " + name + " --help");
+  }
+  return made.at(entry - commands.begin())->run();
+}
+
+std::uint64_t parse_integer(const std::string& text, std::uint64_t least, std::uint64_t most) {
+  if (std::uint64_t value = 0; parse_within(text, least, most, value)) return value;
+  throw UsageError(fmt::format("\"{}\" is not a whole number from {} to {}", text, least, most));
+}
+
+double parse_decimal(const std::string& text, double least, double most) {
+  if (double value = 0; parse_within(text, least, most, value)) return value;
+  throw UsageError(fmt::format("\"{}\" is not a number from {} to {}", text, least, most));
+}
+
+}  // namespace dagmine

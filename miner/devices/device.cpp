@@ -1,0 +1,17 @@
+#include "miner/devices/device.h"
+
+#include <algorithm>
+
+namespace dagmine {
+
+void Inventory::add(const Driver& driver, const DeviceList& list) {
+  for (const DeviceInfo& info : list.devices) {
+    Device device{driver, info.index, info};
+    device.info.index = static_cast<std::uint32_t>(std::ranges::count(
+        devices, driver.backend, [](const Device& other) { return other.driver.backend; }));
+    devices.push_back(std::move(device));
+  }
+  notes.insert(notes.end(), list.notes.begin(), list.notes.end());
+}
+
+}  // namespace dagmine

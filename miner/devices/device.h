@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernels/devices.h"
+
+namespace dagmine {
+
+/// A device, and how a worker finds it again.
+struct Device {
+  Driver driver;
+  std::uint32_t index_in_driver = 0;
+  DeviceInfo info;  ///< Its index counts through all the drivers of its back end.
+
+  bool operator==(const Device&) const = default;
+};
+
+struct Inventory {
+  std::vector<Device> devices;  ///< In the drivers' order of preference.
+  std::vector<std::string> notes;
+
+  /// Appends what one driver listed.
+  void add(const Driver& driver, const DeviceList& list);
+};
+
+}  // namespace dagmine

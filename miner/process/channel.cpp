@@ -1,0 +1,106 @@
+#include "miner/process/channel.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+namespace dagmine {
+namespace {
+
+/// The arguments of sendmsg and recvmsg, with room for one descriptor.
+struct Envelope {
+  Envelope(char* data, std::size_t size) : content{data, size} {
+    header.msg_iov = &content;
+    header.msg_iovlen = 1;
+    header.msg_control = control.data();
+    header.msg_controllen = control.size();
+  }
+
+  iovec content;
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+  msghdr header{};
+};
+
+}  // namespace
+
+std::pair<Channel, Channel> Channel::make_pair() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw_errno("cannot make a channel to a worker");
+  }
+  return {Channel(UniqueFd(ends[0])), Channel(UniqueFd(ends[1]))};
+}
+
+bool Channel::transmit(std::string bytes, int file, bool wait) const {
+  if (bytes.size() > max_message_bytes) throw ChannelError("a message exceeds 64 KiB");
+  Envelope envelope(bytes.data(), bytes.size());
+  if (file >= 0) {
+    cmsghdr* const rights = CMSG_FIRSTHDR(&envelope.header);
+    rights->cmsg_level = SOL_SOCKET;
+    rights->cmsg_type = SCM_RIGHTS;
+    rights->cmsg_len = CMSG_LEN(sizeof file);
+    std::memcpy(CMSG_DATA(rights), &file, sizeof file);
+  } else {
+    envelope.header.msg_control = nullptr;
+    envelope.header.msg_controllen = 0;
+  }
+  while (sendmsg(fd(), &envelope.header, MSG_NOSIGNAL | (wait ? 0 : MSG_DONTWAIT)) < 0) {
+    if (errno == EAGAIN && !wait) return false;
+    if (errno != EINTR) throw ChannelError("the channel is closed");
+  }
+  return true;
+}
+
+std::optional<Message> Channel::try_receive() const {
+  std::array<char, max_message_bytes> buffer;
+  Envelope envelope(buffer.data(), buffer.size());
+  constexpr int flags = MSG_DONTWAIT | MSG_CMSG_CLOEXEC;
+  ssize_t size = recvmsg(fd(), &envelope.header, flags);
+  // A peer that closes with messages unread causes one ECONNRESET, ahead of what it sent last.
+  if (size < 0 && errno == ECONNRESET) size = recvmsg(fd(), &envelope.header, flags);
+  if (size < 0 && errno == EAGAIN) return std::nullopt;
+  if (size <= 0) throw ChannelError("the channel is closed");
+
+  Message message{.bytes = std::string(buffer.data(), size)};
+  const cmsghdr* const rights = CMSG_FIRSTHDR(&envelope.header);
+  if (rights != nullptr && rights->cmsg_type == SCM_RIGHTS) {
+    int file = -1;
+    std::memcpy(&file, CMSG_DATA(rights), sizeof file);
+    message.file = UniqueFd(file);
+  }
+  if ((envelope.header.msg_flags & MSG_TRUNC) != 0) throw ChannelError("a message exceeds 64 KiB");
+  return message;
+}
+
+Message Channel::receive() const {
+  for (;;) {
+    wait_readable(-1);
+    if (auto message = try_receive()) return std::move(*message);
+  }
+}
+
+std::optional<Message> Channel::receive(std::chrono::milliseconds timeout) const {
+  using std::chrono::steady_clock;
+  const auto deadline = steady_clock::now() + timeout;
+  for (;;) {
+    if (auto message = try_receive()) return message;
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - steady_clock::now());
+    if (left.count() <= 0) return std::nullopt;
+    wait_readable(
+        static_cast<int>(std::min<std::int64_t>(left.count(), std::numeric_limits<int>::max())));
+  }
+}
+
+void Channel::shut_down() const {
+  shutdown(fd(), SHUT_RDWR);
+}
+
+void Channel::wait_readable(int timeout_ms) const {
+  pollfd wanted{.fd = fd(), .events = POLLIN};
+  if (poll(&wanted, 1, timeout_ms) < 0 && errno != EINTR) throw_errno("cannot wait on a channel");
+}
+
+}  // namespace dagmine

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <utility>
+
+#include "miner/process/message.h"
+
+namespace dagmine {
+
+/// One end of a socket pair that carries whole messages. Several threads may send at once.
+/// Every call throws ChannelError once the other end is closed and all that it sent is read.
+class Channel {
+ public:
+  static constexpr std::size_t max_message_bytes = 64 * 1024;
+
+  static std::pair<Channel, Channel> make_pair();
+  explicit Channel(UniqueFd socket) : socket_(std::move(socket)) {}
+
+  /// Waits for room. The receiver gets its own descriptor for `file`.
+  template <typename T>
+  void send(const T& value, int file = -1) const {
+    transmit(Message::encode(value), file, true);
+  }
+  /// False if there is no room: the other end has stopped reading.
+  template <typename T>
+  [[nodiscard]] bool try_send(const T& value, int file = -1) const {
+    return transmit(Message::encode(value), file, false);
+  }
+
+  [[nodiscard]] Message receive() const;
+  /// Nothing if the time runs out.
+  [[nodiscard]] std::optional<Message> receive(std::chrono::milliseconds timeout) const;
+  [[nodiscard]] std::optional<Message> try_receive() const;
+
+  /// Ends the channel for both sides, and wakes any thread that waits on it.
+  void shut_down() const;
+
+  /// For an event loop, which waits until it is readable and then calls `try_receive`.
+  [[nodiscard]] int fd() const { return socket_.get(); }
+
+ private:
+  bool transmit(std::string bytes, int file, bool wait) const;
+  void wait_readable(int timeout_ms) const;
+
+  UniqueFd socket_;
+};
+
+}  // namespace dagmine

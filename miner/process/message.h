@@ -1,0 +1,91 @@
+// Plain structs as bytes. Both ends are the same program, so no format needs to be kept.
+#pragma once
+
+#include <boost/pfr/core.hpp>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <typeinfo>
+
+#include "miner/process/unique_fd.h"
+
+namespace dagmine {
+
+/// A worker or its parent sent what the other cannot read, or is gone.
+struct ChannelError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A value can cross if it is trivially copyable, or is a string, vector or aggregate of such.
+namespace wire {
+
+template <typename T>
+concept Sequence = requires(T sequence) { sequence.resize(0); };
+
+template <typename T>
+void write(std::string& out, const T& value) {
+  if constexpr (std::is_trivially_copyable_v<T>) {
+    out.append(reinterpret_cast<const char*>(&value), sizeof value);
+  } else if constexpr (Sequence<T>) {
+    write(out, value.size());
+    for (const auto& element : value) write(out, element);
+  } else {
+    boost::pfr::for_each_field(value, [&](const auto& field) { write(out, field); });
+  }
+}
+
+template <typename T>
+void read(std::string_view& in, T& value) {
+  if constexpr (std::is_trivially_copyable_v<T>) {
+    if (in.size() < sizeof value) throw ChannelError("a message is cut short");
+    std::memcpy(static_cast<void*>(&value), in.data(), sizeof value);
+    in.remove_prefix(sizeof value);
+  } else if constexpr (Sequence<T>) {
+    std::size_t size = 0;
+    read(in, size);
+    if (size > in.size()) throw ChannelError("a message is cut short");
+    value.resize(size);
+    for (auto& element : value) read(in, element);
+  } else {
+    boost::pfr::for_each_field(value, [&](auto& field) { read(in, field); });
+  }
+}
+
+}  // namespace wire
+
+/// One struct, tagged with its type, and perhaps an open file.
+struct Message {
+  std::string bytes;
+  UniqueFd file;
+
+  template <typename T>
+  static std::string encode(const T& value) {
+    std::string out(tag<T>());
+    wire::write(out, value);
+    return out;
+  }
+
+  /// Nothing if the message holds another type.
+  template <typename T>
+  [[nodiscard]] std::optional<T> as() const {
+    if (!bytes.starts_with(tag<T>())) return std::nullopt;
+    std::string_view in = std::string_view(bytes).substr(tag<T>().size());
+    T value{};
+    wire::read(in, value);
+    return value;
+  }
+
+ private:
+  /// With its terminator, so that no tag starts another.
+  template <typename T>
+  static std::string_view tag() {
+    const char* const name = typeid(T).name();
+    return {name, std::strlen(name) + 1};
+  }
+};
+
+}  // namespace dagmine

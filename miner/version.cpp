@@ -1,0 +1,9 @@
+#include "miner/version.h"
+
+namespace dagmine {
+
+std::string_view version() {
+  return DAGMINE_VERSION;
+}
+
+}  // namespace dagmine

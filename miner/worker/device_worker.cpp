@@ -1,0 +1,50 @@
+#include "miner/worker/device_worker.h"
+
+#include "miner/console/log.h"
+#include "miner/console/progress.h"
+
+namespace dagmine {
+namespace {
+
+constexpr std::chrono::seconds time_to_end{5};
+
+}  // namespace
+
+DeviceWorker::DeviceWorker(std::string_view role, const Device& device,
+                           const EngineOptions& options, const std::filesystem::path& cache_dir)
+    : device_id_(device.info.id()), process_(role) {
+  send(OpenDevice{device.driver, device.index_in_driver, options, cache_dir});
+}
+
+DeviceWorker::~DeviceWorker() {
+  process_.kill();
+  process_.ending(time_to_end);
+}
+
+Message DeviceWorker::receive(std::chrono::milliseconds patience) {
+  ProgressDisplay display;
+  for (;;) {
+    Message message = next_message(patience);
+    if (const auto refusal = message.as<Refusal>()) throw DoesNotFit(refusal->reason);
+    if (const auto failure = message.as<Failure>()) throw DeviceError(failure->reason);
+    if (const auto warning = message.as<Warning>()) {
+      log::warning("{}: {}", device_id_, warning->text);
+    } else if (const auto progress = message.as<LoadProgress>()) {
+      if (shows_progress_) display.update(device_id_, progress->stage, progress->fraction);
+    } else {
+      return message;
+    }
+  }
+}
+
+Message DeviceWorker::next_message(std::chrono::milliseconds patience) {
+  try {
+    if (auto message = process_.channel().receive(patience)) return std::move(*message);
+  } catch (const ChannelError& error) {
+    throw DeviceError("the worker " + process_.ending(time_to_end).value_or(error.what()));
+  }
+  throw DeviceError("the worker said nothing for " + std::to_string(patience.count() / 1000) +
+                    " s; the device may be hung");
+}
+
+}  // namespace dagmine
