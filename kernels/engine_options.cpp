@@ -30,8 +30,8 @@ std::string EngineOptions::problem() const {
   if (chunk_bytes != 0 && chunk_bytes < 4 * kib) {
     return "a chunk must be at least 4 KiB; give a unit, as in 512M";
   }
-  if (!unset_or_power_of_two(tuning.group_size, 32, 512)) {
-    return "the group size must be 32, 64, 128, 256 or 512";
+  if (!unset_or_power_of_two(tuning.group_size, 32, 256)) {
+    return "the group size must be 32, 64, 128 or 256";
   }
   if (!unset_or_power_of_two(tuning.hashes_in_flight, 1, 8)) {
     return "hashes in flight must be 1, 2, 4 or 8";

@@ -1,0 +1,77 @@
+// Vector building blocks for the CPU's loops. All are inlined, so that each takes the instruction
+// set of the routine that calls it.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#include "kernels/algo/dataset.h"
+#include "kernels/algo/keccak_permutation.h"
+
+namespace dagmine::cpu {
+
+/// One register of `Bytes` bytes.
+template <std::size_t Bytes>
+struct Vector {
+  // NOLINTBEGIN(modernize-use-using): g++ drops a dependent vector size from an alias.
+  typedef std::uint32_t Words __attribute__((vector_size(Bytes)));
+  typedef std::uint64_t Lanes __attribute__((vector_size(Bytes)));
+  // NOLINTEND(modernize-use-using)
+  static constexpr std::size_t lanes = Bytes / sizeof(std::uint64_t);
+};
+
+/// The remainder by a fixed divisor in two multiplications, exact for all 32-bit numbers
+/// (Lemire, Kaser and Kurz, "Faster remainder by direct computation").
+class Modulo {
+ public:
+  explicit Modulo(std::uint64_t divisor) : divisor_(divisor), inverse_(UINT64_MAX / divisor + 1) {}
+
+  [[gnu::always_inline]] std::uint32_t operator()(std::uint32_t number) const {
+    return static_cast<std::uint32_t>(static_cast<__uint128_t>(inverse_ * number) * divisor_ >> 64);
+  }
+
+ private:
+  std::uint64_t divisor_;
+  std::uint64_t inverse_;
+};
+
+template <class V>
+[[gnu::always_inline]] inline void fnv_into(Row& mix, const Row& data) {
+  typename V::Words a;
+  typename V::Words b;
+#pragma GCC unroll 4
+  for (std::size_t k = 0; k < mix.words.size(); k += sizeof a / sizeof mix.words[0]) {
+    std::memcpy(&a, &mix.words[k], sizeof a);
+    std::memcpy(&b, &data.words[k], sizeof b);
+    a = (a * fnv_prime) ^ b;
+    std::memcpy(&mix.words[k], &a, sizeof a);
+  }
+}
+
+/// Keccak of `Count` short messages, one to each lane of a register.
+template <class V, class Message, class Digest, std::size_t Count>
+[[gnu::always_inline]] inline void keccak_each(const Message (&messages)[Count],
+                                               Digest (&digests)[Count]) {
+  constexpr std::size_t message_lanes = sizeof(Message) / 8;
+  constexpr std::size_t digest_lanes = sizeof(Digest) / 8;
+  constexpr std::size_t rate_lanes = 25 - 2 * digest_lanes;
+  static_assert(sizeof(Message) % 8 == 0 && message_lanes < rate_lanes && Count % V::lanes == 0);
+
+  for (std::size_t first = 0; first < Count; first += V::lanes) {
+    typename V::Lanes state[25]{};
+    for (std::size_t i = 0; i < V::lanes; ++i) {
+      const auto in = std::bit_cast<std::array<std::uint64_t, message_lanes>>(messages[first + i]);
+      for (std::size_t k = 0; k < message_lanes; ++k) state[k][i] = in[k];
+    }
+    state[message_lanes] ^= 1;
+    state[rate_lanes - 1] ^= std::uint64_t{1} << 63;
+    keccak_f1600(state);
+    for (std::size_t i = 0; i < V::lanes; ++i) {
+      std::array<std::uint64_t, digest_lanes> out{};
+      for (std::size_t k = 0; k < digest_lanes; ++k) out[k] = state[k][i];
+      digests[first + i] = std::bit_cast<Digest>(out);
+    }
+  }
+}
+
+}  // namespace dagmine::cpu

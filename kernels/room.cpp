@@ -1,0 +1,22 @@
+#include "kernels/room.h"
+
+#include <fmt/format.h>
+
+#include "kernels/engine.h"
+
+namespace dagmine {
+
+void require_room(const DatasetSpec& spec, std::uint64_t free_bytes, std::uint64_t total_bytes) {
+  const std::uint64_t needed = spec.dataset_bytes() + spec.cache_bytes();
+  const std::uint64_t room = free_bytes != 0 ? free_bytes : total_bytes;
+  if (needed <= room) return;
+  // Whole MiB, rounded apart, so that a near miss does not print as two equal numbers.
+  throw DoesNotFit(
+      fmt::format("the DAG and its light cache need {} MiB, but only {} MiB of the device's {} MiB "
+                  "are free; {}",
+                  (needed + mib - 1) / mib, room / mib, total_bytes / mib,
+                  needed <= total_bytes ? "close other programs that use the device"
+                                        : "this device needs a coin with a smaller DAG"));
+}
+
+}  // namespace dagmine
