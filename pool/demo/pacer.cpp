@@ -1,0 +1,73 @@
+#include "pool/demo/pacer.h"
+
+#include <algorithm>
+
+namespace dagmine::pool::demo {
+namespace {
+
+/// After a pause this long, the miner may have become far slower, so the search starts over.
+constexpr auto longest_pause = std::chrono::seconds(30);
+
+// The further off the rate is, the fewer shares it takes to be sure of it.
+constexpr double flood_ratio = 12;
+constexpr double flood_sample = 3;
+constexpr double rough_ratio = 2.5;
+constexpr double rough_sample = 8;
+constexpr double fine_ratio = 1.25;
+constexpr double fine_sample = 32;
+
+/// A miner checks each share first, so in a flood it sends fewer than it finds.
+constexpr double flood_margin = 3;
+constexpr double largest_step = 256;
+
+}  // namespace
+
+bool Pacer::on_share(Clock::time_point now) {
+  if (!shares_) {
+    shares_ = 0;
+    since_ = now;
+    return false;
+  }
+  const double shares = ++*shares_;
+  const double ratio = shares / std::max(shares_expected(now), 1e-9);
+  if (shares >= flood_sample && ratio > flood_ratio) return rescale(ratio * flood_margin, now);
+  if (shares >= rough_sample && ratio > rough_ratio) return rescale(ratio, now);
+  return on_tick(now);
+}
+
+bool Pacer::on_tick(Clock::time_point now) {
+  if (!shares_) {
+    if (now - since_ < longest_pause || hashes_per_share_ <= first_hashes_per_share) return false;
+    hashes_per_share_ = first_hashes_per_share;
+    return true;
+  }
+  const double shares = *shares_;
+  const double expected = shares_expected(now);
+  if (expected >= rough_sample && shares * rough_ratio < expected - rough_ratio) {
+    const bool has_changed = rescale((shares + 1) / expected, now);
+    if (shares == 0) pause(now);
+    return has_changed;
+  }
+  if (expected < fine_sample) return false;
+  const double ratio = shares / expected;
+  return rescale(ratio > fine_ratio || ratio < 1 / fine_ratio ? ratio : 1, now);
+}
+
+void Pacer::pause(Clock::time_point now) {
+  shares_.reset();
+  since_ = now;
+}
+
+bool Pacer::rescale(double factor, Clock::time_point now) {
+  const double before = hashes_per_share_;
+  hashes_per_share_ = std::clamp(before * std::min(factor, largest_step), 1.0, 0x1p48);
+  shares_ = 0;
+  since_ = now;
+  return hashes_per_share_ != before;
+}
+
+double Pacer::shares_expected(Clock::time_point now) const {
+  return shares_per_second_ * std::chrono::duration<double>(now - since_).count();
+}
+
+}  // namespace dagmine::pool::demo

@@ -1,0 +1,38 @@
+// Sets one miner's difficulty so that its shares come at a steady rate. It reads no clock.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "pool/job.h"
+
+namespace dagmine::pool::demo {
+
+/// Silence may mean a difficulty too high, or a miner that is building its dataset. So it starts
+/// low enough for a CPU, rises within a few shares for a GPU, and falls only once for each silence.
+class Pacer {
+ public:
+  static constexpr double first_hashes_per_share = 1 << 17;
+
+  Pacer(double shares_per_second, Clock::time_point now)
+      : shares_per_second_(shares_per_second), since_(now) {}
+
+  [[nodiscard]] double hashes_per_share() const { return hashes_per_share_; }
+
+  /// A share of the present difficulty has come. These two say whether the difficulty changed.
+  bool on_share(Clock::time_point now);
+  bool on_tick(Clock::time_point now);
+  /// Expects no share for a while, as after a change of epoch.
+  void pause(Clock::time_point now);
+
+ private:
+  bool rescale(double factor, Clock::time_point now);
+  [[nodiscard]] double shares_expected(Clock::time_point now) const;
+
+  double shares_per_second_;
+  double hashes_per_share_ = first_hashes_per_share;
+  Clock::time_point since_;
+  std::optional<std::uint32_t> shares_;  ///< Since `since_`; empty while paused.
+};
+
+}  // namespace dagmine::pool::demo

@@ -1,0 +1,43 @@
+// One line of JSON-RPC, read as loosely as pools write it. No member is trusted to have a type.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace dagmine::pool {
+
+using Json = nlohmann::json;
+
+inline constexpr std::size_t max_line_bytes = std::size_t{64} * 1024;
+inline constexpr int max_nesting = 32;
+
+/// Nothing unless it is a JSON object nested at most `max_nesting` deep.
+std::optional<Json> parse_message(std::string_view line);
+/// Compact, and ended by a line feed.
+std::string to_line(const Json& message);
+
+/// These two give null where there is no such thing.
+const Json& member(const Json& object, std::string_view name);
+const Json& element(const Json& array, std::size_t index);
+/// Empty unless it is a string.
+std::string_view text_of(const Json& value);
+/// A whole number from 0 up, or such a number in decimal as a string.
+std::optional<std::uint64_t> number_of(const Json& value);
+
+bool has_error(const Json& reply);
+/// The result is `true`, and there is no error.
+bool is_success(const Json& reply);
+
+struct Refusal {
+  std::string text;  ///< Printable, and never empty.
+  bool is_stale = false;
+};
+
+/// Why a reply is not a success.
+Refusal refusal_of(const Json& reply);
+
+}  // namespace dagmine::pool

@@ -1,0 +1,185 @@
+#include "pool/url.h"
+
+#include <arpa/inet.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <stdexcept>
+
+#include "kernels/algo/hash.h"
+#include "pool/text.h"
+
+namespace dagmine::pool {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+constexpr std::size_t max_url_bytes = 2048;
+
+[[noreturn]] void refuse(const std::string& reason) {
+  throw std::invalid_argument(reason);
+}
+
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
+  return std::ranges::find(choices, text) != choices.end();
+}
+
+bool has_only_letters_digits_and(std::string_view others, std::string_view text) {
+  return std::ranges::all_of(lower_case(text), [others](char letter) {
+    return (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') ||
+           others.find(letter) != npos;
+  });
+}
+
+/// Refuses a scheme that cannot be served as asked. The digits are ethminer's.
+std::optional<Dialect> dialect_of_scheme(const std::string& scheme) {
+  const std::size_t plus = scheme.find('+');
+  const std::string family = scheme.substr(0, plus);
+  const std::string transport = plus == npos ? "tcp" : scheme.substr(plus + 1);
+  const bool is_stratum = is_one_of(family, {"stratum", "stratum1", "stratum2", "stratum3"});
+
+  if (is_one_of(scheme, {"stratums", "stratumss", "ssl", "tls"}) ||
+      (is_stratum && is_one_of(transport, {"ssl", "tls", "tls12"}))) {
+    refuse(scheme + ":// needs TLS, which this version does not have; use the pool's plain port " +
+           "with stratum+tcp://, or a TLS tunnel");
+  }
+  if (is_one_of(scheme, {"http", "https", "getwork"})) {
+    refuse(scheme + ":// is mining over HTTP, which this version does not have; use a pool's " +
+           "stratum port with stratum+tcp://");
+  }
+  if (scheme != "tcp" && !(is_stratum && transport == "tcp")) {
+    refuse("unknown scheme " + in_quotes(scheme) +
+           "; use stratum+tcp://, stratum1+tcp:// or stratum2+tcp://");
+  }
+  if (family == "stratum3") {
+    refuse(scheme + ":// is EthereumStratum/2.0.0, which this version does not speak; " +
+           "stratum+tcp:// tries the dialects that it does");
+  }
+  if (family == "stratum1") return Dialect::eth_proxy;
+  if (family == "stratum2") return Dialect::ethereum_stratum;
+  return std::nullopt;
+}
+
+/// The same text with all that backticks quote blanked, so that a search finds only separators.
+std::string outline_of(std::string_view text) {
+  std::string outline(text);
+  bool is_quoted = false;
+  for (char& letter : outline) {
+    if (letter == '`') is_quoted = !is_quoted;
+    if (is_quoted) letter = '`';
+  }
+  if (is_quoted) refuse("a backtick is not closed; write a literal one as %60");
+  return outline;
+}
+
+/// Undoes backticks and %xx. A `%` that starts no escape stands for itself.
+std::string decoded(std::string_view text) {
+  std::string plain;
+  bool is_quoted = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::string_view digits = text.substr(i + 1, 2);
+    if (text[i] == '`') {
+      is_quoted = !is_quoted;
+    } else if (text[i] == '%' && !is_quoted && digits.size() == 2 && is_hex(digits)) {
+      plain += static_cast<char>(*parse_hex_number(digits));
+      i += 2;
+    } else {
+      plain += text[i];
+    }
+  }
+  return plain;
+}
+
+/// Whether what precedes the last `@` could as well be an address whose path holds that `@`.
+bool may_hold_an_address(std::string_view login) {
+  if (login.find('/', login.find('@')) != npos) return true;
+  const std::string_view before_slash = login.substr(0, login.find('/'));
+  const std::size_t colon = before_slash.rfind(':');
+  return before_slash != login && colon != npos && is_decimal(before_slash.substr(colon + 1));
+}
+
+// What is wrong is quoted only if it is a number: the rest may be a password that lost its `@`.
+std::uint16_t parse_port(std::string_view text, std::uint16_t lowest) {
+  if (text.empty()) refuse("the port is missing; write host:port");
+  if (!is_decimal(text)) refuse("the port is not a number; write host:port");
+  std::uint16_t port = 0;
+  if (std::from_chars(text.begin(), text.end(), port).ec != std::errc{} || port < lowest) {
+    refuse("port " + printable(text, 20) + " is out of range; a port is from " +
+           std::to_string(lowest) + " to 65535");
+  }
+  return port;
+}
+
+std::string parse_host(std::string_view text) {
+  if (text.empty()) refuse("the host is missing; write host:port");
+  if (text.starts_with('[') && text.ends_with(']')) {
+    std::string address = lower_case(text.substr(1, text.size() - 2));
+    in6_addr ignored{};
+    if (!is_printable(address) || inet_pton(AF_INET6, address.c_str(), &ignored) != 1) {
+      refuse("what is in the brackets is not an IPv6 address");
+    }
+    return address;
+  }
+  if (text.find(':') != npos) {
+    refuse("the address has more than one colon; write host:port, or [::1]:port for IPv6");
+  }
+  if (text.size() > 253 || !has_only_letters_digits_and(".-_", text)) {
+    refuse("a host name has at most 253 letters, digits, dots and hyphens, and no spaces");
+  }
+  return lower_case(text);
+}
+
+}  // namespace
+
+std::string_view to_string(Dialect dialect) {
+  constexpr std::array names{"EthereumStratum/1.0.0", "eth-proxy"};
+  return names.at(static_cast<std::size_t>(dialect));
+}
+
+std::string HostPort::text() const {
+  return (host.find(':') == npos ? host : "[" + host + "]") + ":" + std::to_string(port);
+}
+
+std::string Url::text() const {
+  return scheme + "://" + server.text();
+}
+
+HostPort parse_host_port(std::string_view text, std::uint16_t lowest_port) {
+  text = trimmed(text);
+  const std::size_t colon = text.ends_with(']') ? npos : text.rfind(':');
+  std::string host = parse_host(text.substr(0, colon));
+  const std::uint16_t port = parse_port(colon == npos ? "" : text.substr(colon + 1), lowest_port);
+  return {.host = std::move(host), .port = port};
+}
+
+Url parse_url(std::string_view text) {
+  text = trimmed(text);
+  if (text.empty()) refuse("the URL is empty; write stratum+tcp://host:port");
+  if (text.size() > max_url_bytes) refuse("the URL is longer than 2048 bytes");
+
+  Url url;
+  const std::size_t scheme_end = text.find("://");
+  if (scheme_end != npos && has_only_letters_digits_and("+-. ", text.substr(0, scheme_end))) {
+    url.scheme = lower_case(text.substr(0, scheme_end));
+    url.dialect = dialect_of_scheme(url.scheme);
+    text.remove_prefix(scheme_end + 3);
+  }
+
+  const std::string outline = outline_of(text);
+  if (const std::size_t at = outline.rfind('@'); at != npos) {
+    if (may_hold_an_address(std::string_view(outline).substr(0, at))) {
+      refuse("the host is ambiguous; write an @ in the path as %40, or a / in the login as %2F");
+    }
+    const std::size_t colon = std::min(outline.find(':'), at);
+    url.user = decoded(text.substr(0, colon));
+    if (colon < at) url.password = decoded(text.substr(colon + 1, at - colon - 1));
+    text.remove_prefix(at + 1);
+  }
+
+  const std::size_t slash = std::min(text.find('/'), text.size());
+  url.server = parse_host_port(text.substr(0, slash));
+  if (text.substr(slash) != "/") url.path = decoded(text.substr(slash));
+  return url;
+}
+
+}  // namespace dagmine::pool
