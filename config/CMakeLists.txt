@@ -1,0 +1,3 @@
+add_library(dagmine_config STATIC document.cpp file.cpp flags.cpp options.cpp pools.cpp print.cpp)
+target_link_libraries(dagmine_config PUBLIC dagmine_pool_url dagmine_engine
+                      PRIVATE Boost::headers nlohmann_json::nlohmann_json)

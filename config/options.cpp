@@ -1,0 +1,190 @@
+#include "config/options.h"
+
+#include <arpa/inet.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdlib>
+#include <vector>
+
+#include "kernels/algo/units.h"
+#include "pool/text.h"
+
+namespace dagmine::config {
+namespace {
+
+using pool::in_quotes;
+using pool::lower_case;
+using pool::trimmed;
+
+constexpr std::size_t npos = std::string_view::npos;
+constexpr std::size_t max_selected_devices = 256;
+constexpr std::array all_log_levels{LogLevel::debug, LogLevel::info, LogLevel::warning,
+                                    LogLevel::error};
+
+[[noreturn]] void refuse(std::string_view text, const std::string& cause) {
+  throw std::invalid_argument(in_quotes(text) + " " + cause);
+}
+
+/// The one of `choices` that `text` names. `others` starts the list of names in the message.
+template <class Choices>
+auto choose(std::string_view text, const Choices& choices, std::string others = {}) {
+  for (const auto choice : choices) {
+    using dagmine::to_string, config::to_string;
+    if (lower_case(text) == to_string(choice)) return choice;
+    others += (others.empty() ? "" : ", ") + std::string(to_string(choice));
+  }
+  refuse(text, "is not one of " + others);
+}
+
+bool is_auto(std::string_view text) {
+  return lower_case(text) == "auto" || text == "0";
+}
+
+std::optional<std::uint32_t> parse_number(std::string_view text) {
+  std::uint32_t number = 0;
+  const auto [stop, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{} || stop != text.end()) return std::nullopt;
+  return number;
+}
+
+void check_engine(const Config& config) {
+  const std::string problem = config.devices.engine.problem();
+  if (!problem.empty()) throw std::invalid_argument(problem);
+}
+
+void set_count(const Config& config, std::uint32_t& count, std::string_view text) {
+  const auto number = is_auto(text) ? 0 : parse_number(text);
+  if (!number) {
+    refuse(text, pool::is_decimal(text) ? "is too large" : "is not a whole number, or \"auto\"");
+  }
+  count = *number;
+  check_engine(config);
+}
+
+void set_chunk(Config& config, std::string_view text) {
+  const auto size = is_auto(text) ? 0 : parse_size(text);
+  if (!size || (size == 0U && !is_auto(text))) refuse(text, "is not a size such as 512M or 2G");
+  config.devices.engine.chunk_bytes = *size;
+  check_engine(config);
+}
+
+/// lspci leaves the domain out, and nvidia-smi gives it eight digits.
+std::optional<std::string> parse_pci_address(std::string text) {
+  if (text.find('.') == npos) text += ".0";
+  if (text.size() == 7) text = "0000:" + text;
+  while (text.size() > 12 && text.starts_with('0')) text.erase(0, 1);
+  std::string shape = text;
+  std::ranges::replace_if(shape, [](char each) { return pool::is_hex({&each, 1}); }, '0');
+  const bool is_address = shape == "0000:00:00.0" || shape == "00000:00:00.0";
+  return is_address ? std::optional(text) : std::nullopt;
+}
+
+std::string parse_device(const std::string& text) {
+  if (const auto index = parse_number(text)) return std::to_string(*index);
+  const std::size_t colon = text.find(':');
+  if (colon != npos && parse_backend(text.substr(0, colon))) {
+    const auto index = parse_number(text.substr(colon + 1));
+    if (index) return text.substr(0, colon + 1) + std::to_string(*index);
+  }
+  if (const auto address = parse_pci_address(text)) return *address;
+  refuse(text, "is not an index (0), an id (cuda:0) or a PCI address (01:00.0)");
+}
+
+void set_devices(Config& config, std::string_view text) {
+  std::vector<std::string> devices;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find_first_of(", ", start), text.size());
+    const std::string_view name = trimmed(text.substr(start, end - start));
+    start = end + 1;
+    if (name.empty()) continue;
+    std::string device = parse_device(lower_case(name));
+    if (std::ranges::count(devices, device) > 0) refuse(name, "is listed twice");
+    if (devices.size() == max_selected_devices) refuse(name, "is past the limit of 256 devices");
+    devices.push_back(std::move(device));
+  }
+  // Most likely an unset variable, and taking every device would be a surprise.
+  if (devices.empty()) refuse(text, "names no device; leave it out to use all");
+  config.devices.select = std::move(devices);
+}
+
+void set_api_bind(Config& config, std::string_view text) {
+  if (lower_case(text) == "off") return config.api.bind.reset();
+  if (pool::is_decimal(text)) refuse(text, "has no host; write 127.0.0.1:" + std::string(text));
+  pool::HostPort bind = pool::parse_host_port(text, /*lowest_port=*/0);
+  if (bind.host == "localhost") bind.host = "127.0.0.1";
+  in_addr ignored{};
+  if (bind.host.find(':') == npos && inet_pton(AF_INET, bind.host.c_str(), &ignored) != 1) {
+    refuse(bind.host, "is not an IP address; write one such as 127.0.0.1:4068, or \"off\"");
+  }
+  config.api.bind = std::move(bind);
+}
+
+void set_cache_dir(Config& config, std::string_view text) {
+  if (text.empty() || text.find('\0') != npos) refuse(text, "is not the name of a folder");
+  const char* home = std::getenv("HOME");
+  const bool is_in_home = home != nullptr && (text == "~" || text.starts_with("~/"));
+  config.cache_dir = is_in_home ? home + std::string(text.substr(1)) : std::string(text);
+}
+
+using Text = std::string_view;
+
+constexpr std::array table{
+    Option{"algorithm", Kind::text, "--algo", &Flags::algorithm,
+           [](Config& config, Text text) { config.algorithm = parse_algorithm(text); }},
+    Option{"devices.backend", Kind::text, "--backend", &Flags::backend,
+           [](Config& config, Text text) {
+             config.devices.backend.reset();
+             if (lower_case(text) == "auto") return;
+             config.devices.backend = choose(text, all_backends, "auto");
+           }},
+    Option{"devices.select", Kind::list, "--devices", &Flags::devices, set_devices},
+    Option{"devices.layout", Kind::text, "--layout", &Flags::layout,
+           [](Config& config, Text text) {
+             config.devices.engine.layout = choose(text, all_layouts);
+           }},
+    Option{"devices.chunk", Kind::number, "--chunk", &Flags::chunk, set_chunk},
+    Option{"devices.group_size", Kind::number, "--group-size", &Flags::group_size,
+           [](Config& config, Text text) {
+             set_count(config, config.devices.engine.tuning.group_size, text);
+           }},
+    Option{"devices.hashes_in_flight", Kind::number, "--hashes-in-flight", &Flags::hashes_in_flight,
+           [](Config& config, Text text) {
+             set_count(config, config.devices.engine.tuning.hashes_in_flight, text);
+           }},
+    Option{"devices.batch_size", Kind::number, "--batch-size", &Flags::batch_size,
+           [](Config& config, Text text) {
+             set_count(config, config.devices.engine.tuning.batch_size, text);
+           }},
+    Option{"devices.cpu_threads", Kind::number, "--cpu-threads", &Flags::cpu_threads,
+           [](Config& config, Text text) {
+             set_count(config, config.devices.engine.cpu_threads, text);
+           }},
+    Option{"api.bind", Kind::text, "--api-bind", &Flags::api_bind, set_api_bind},
+    Option{"cache_dir", Kind::text, "--cache-dir", &Flags::cache_dir, set_cache_dir},
+    Option{"log.level", Kind::text, "--log-level", &Flags::log_level,
+           [](Config& config, Text text) {
+             config.log_level =
+                 choose(lower_case(text) == "warn" ? "warning" : text, all_log_levels);
+           }},
+};
+
+}  // namespace
+
+std::span<const Option> options() {
+  return table;
+}
+
+const Algorithm* parse_algorithm(std::string_view text) {
+  const Algorithm* algorithm = find_algorithm(trimmed(text));
+  if (algorithm == nullptr) refuse(text, "is not one of " + algorithm_names());
+  return algorithm;
+}
+
+std::string_view to_string(LogLevel level) {
+  constexpr std::array names{"debug", "info", "warning", "error"};
+  return names.at(static_cast<std::size_t>(level));
+}
+
+}  // namespace dagmine::config

@@ -1,0 +1,42 @@
+// The settings that a key and a flag can both give, in one table so that both mean the same.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "config/config.h"
+
+namespace dagmine::config {
+
+/// What a file may give. A string will do for each.
+enum class Kind { text, number, list };
+
+struct Option {
+  std::string_view key;  ///< Such as "devices.backend".
+  Kind kind;
+  std::string_view flag;
+  std::optional<std::string> Flags::* flag_text;
+  /// Throws std::invalid_argument. A list comes joined by commas.
+  void (*set)(Config& config, std::string_view text);
+};
+
+std::span<const Option> options();
+
+/// Throws std::invalid_argument.
+const Algorithm* parse_algorithm(std::string_view text);
+std::string_view to_string(LogLevel level);
+
+/// Runs `action`, and puts `name`, a key or a flag, before the cause if it refuses a value.
+template <class Action>
+auto blaming(std::string_view name, const Action& action) {
+  try {
+    return action();
+  } catch (const std::invalid_argument& error) {
+    throw Error(std::string(name) + ": " + error.what());
+  }
+}
+
+}  // namespace dagmine::config

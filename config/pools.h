@@ -1,0 +1,23 @@
+// A pool's settings, from a file or from flags. These throw std::invalid_argument.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "pool/settings.h"
+
+namespace dagmine::config {
+
+inline constexpr std::size_t max_pools = 64;
+
+/// With the user and the password of the URL, if it has them.
+pool::Settings pool_at(std::string_view url);
+
+/// A user, worker or password, if it is fit to send. The error does not quote it.
+std::string login_part(std::string_view text);
+
+/// Refuses a value that differs from the URL's: either could be the one that was meant.
+void check_agrees_with_url(const std::string& value, const std::string& in_url);
+
+}  // namespace dagmine::config

@@ -1,0 +1,67 @@
+// The settings as a config file again.
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "config/config.h"
+#include "config/options.h"
+#include "kernels/algo/hash.h"
+
+namespace dagmine::config {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string encoded(std::string_view path) {
+  std::string text;
+  for (const char letter : path) {
+    const bool is_special = std::string_view("%@` ").find(letter) != std::string_view::npos;
+    text += is_special ? "%" + to_hex(std::array{static_cast<std::uint8_t>(letter)})
+                       : std::string(1, letter);
+  }
+  return text;
+}
+
+Json json_of(const pool::Settings& settings) {
+  Json json;
+  json["url"] = settings.url.text() + encoded(settings.url.path);
+  json["user"] = settings.user;
+  json["worker"] = settings.worker;
+  json["password"] = "***";
+  if (settings.algorithm != nullptr) json["algorithm"] = settings.algorithm->name;
+  json["extranonce_subscribe"] = settings.extranonce_subscribe;
+  return json;
+}
+
+Json number_or_auto(std::uint64_t number) {
+  return number == 0 ? Json("auto") : Json(number);
+}
+
+Json json_of(const Devices& devices) {
+  const EngineOptions& engine = devices.engine;
+  Json json;
+  json["backend"] = devices.backend ? dagmine::to_string(*devices.backend) : "auto";
+  json["select"] = devices.select;
+  json["layout"] = dagmine::to_string(engine.layout);
+  json["chunk"] = number_or_auto(engine.chunk_bytes);
+  json["group_size"] = number_or_auto(engine.tuning.group_size);
+  json["hashes_in_flight"] = number_or_auto(engine.tuning.hashes_in_flight);
+  json["batch_size"] = number_or_auto(engine.tuning.batch_size);
+  json["cpu_threads"] = number_or_auto(engine.cpu_threads);
+  return json;
+}
+
+}  // namespace
+
+std::string to_masked_json(const Config& config) {
+  Json json;
+  if (config.algorithm != nullptr) json["algorithm"] = config.algorithm->name;
+  json["pools"] = Json::array();
+  for (const pool::Settings& settings : config.pools) json["pools"].push_back(json_of(settings));
+  json["devices"] = json_of(config.devices);
+  json["api"]["bind"] = config.api.bind ? config.api.bind->text() : "off";
+  if (!config.cache_dir.empty()) json["cache_dir"] = config.cache_dir.string();
+  json["log"]["level"] = to_string(config.log_level);
+  return json.dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace dagmine::config
