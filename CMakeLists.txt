@@ -3,6 +3,7 @@ project(dagmine VERSION 0.1.0 LANGUAGES CXX)
 
 option(DAGMINE_TESTS "Build the tests" ON)
 option(DAGMINE_WERROR "Treat warnings as errors" OFF)
+option(DAGMINE_CUDA "Build the CUDA back end if the CUDA Toolkit is found" ON)
 set(DAGMINE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)

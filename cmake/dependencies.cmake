@@ -19,3 +19,17 @@ target_link_libraries(dagmine_asio INTERFACE Boost::headers Threads::Threads)
 # g++ 12 wrongly pairs the allocation functions of Asio's coroutine frames.
 target_compile_options(dagmine_asio INTERFACE
                        $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
+
+# Only the headers of CUDA and OpenCL are needed: the drivers and NVRTC are opened at run time.
+find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
+if(DAGMINE_CUDA)
+  find_path(CUDA_INCLUDE_DIR nvrtc.h HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda
+            PATH_SUFFIXES include targets/x86_64-linux/include)
+endif()
+if(DAGMINE_CUDA AND EXISTS ${CUDA_INCLUDE_DIR}/cuda.h)
+  set(DAGMINE_HAS_CUDA ON)
+  message(STATUS "Back ends: cuda, opencl, cpu")
+else()
+  message(STATUS "Back ends: opencl, cpu. CUDA is left out: it needs cuda.h and nvrtc.h of the "
+                 "CUDA Toolkit, which CUDA_HOME can name")
+endif()

@@ -1,5 +1,7 @@
 #include "kernels/device_info.h"
 
+#include <fmt/format.h>
+
 #include <array>
 
 namespace dagmine {
@@ -14,6 +16,11 @@ std::optional<Backend> parse_backend(std::string_view name) {
     if (name == to_string(backend)) return backend;
   }
   return std::nullopt;
+}
+
+std::string format_pci_address(std::uint32_t domain, std::uint32_t bus, std::uint32_t device,
+                               std::uint32_t function) {
+  return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", domain, bus, device, function);
 }
 
 std::string DeviceInfo::id() const {

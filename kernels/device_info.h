@@ -17,6 +17,10 @@ inline constexpr Backend all_backends[] = {Backend::cuda, Backend::opencl, Backe
 std::string_view to_string(Backend backend);
 std::optional<Backend> parse_backend(std::string_view name);
 
+/// "0000:01:00.0".
+std::string format_pci_address(std::uint32_t domain, std::uint32_t bus, std::uint32_t device,
+                               std::uint32_t function);
+
 struct DeviceInfo {
   Backend backend = Backend::cpu;
   std::uint32_t index = 0;  ///< Among the devices of its back end.

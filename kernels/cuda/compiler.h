@@ -1,0 +1,39 @@
+// NVRTC, found at run time.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "kernels/gpu/runtime.h"
+
+namespace dagmine::cuda {
+
+struct Compiled {
+  std::string image;  ///< Machine code, or PTX for a card that is newer than the compiler.
+  std::string log;    ///< With the registers and spills of each kernel.
+};
+
+/// Compiles for one architecture. Thread-safe.
+class Compiler {
+ public:
+  /// `architecture` is 90 for sm_90, and `driver_version` 13000 for CUDA 13.0. Takes the newest
+  /// NVRTC that suits both, looking beside the program first. Throws DeviceError if none does.
+  Compiler(int architecture, int driver_version);
+
+  /// Throws CompileError.
+  [[nodiscard]] Compiled compile(const gpu::Source& source) const;
+  /// The compiler's version and target: all that its output depends on, besides the source.
+  [[nodiscard]] const std::string& identity() const { return identity_; }
+
+ private:
+  struct Nvrtc;
+
+  /// Throws DeviceError, with the reason, if this library cannot serve.
+  void open(const std::string& library, int architecture);
+
+  std::shared_ptr<const Nvrtc> nvrtc_;
+  std::string target_;
+  std::string identity_;
+};
+
+}  // namespace dagmine::cuda

@@ -1,0 +1,215 @@
+#include "kernels/cuda/runtime.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <utility>
+
+#include "kernels/cuda/compiler.h"
+#include "kernels/cuda/memory.h"
+
+namespace dagmine::cuda {
+namespace {
+
+CUdevice device_at(std::uint32_t index) {
+  CUdevice device = 0;
+  check(api().cuDeviceGet(&device, static_cast<int>(index)), "find the device");
+  return device;
+}
+
+int driver_version() {
+  int version = 0;
+  check(api().cuDriverGetVersion(&version), "give its version");
+  return version;
+}
+
+Compiler compiler_for(CUdevice device) {
+  return {10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+              attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+          driver_version()};
+}
+
+DeviceInfo describe(std::uint32_t index) {
+  const CUdevice device = device_at(index);
+  const auto number = [&](CUdevice_attribute name) {
+    return static_cast<std::uint32_t>(attribute(device, name));
+  };
+  std::array<char, 256> name{};
+  check(api().cuDeviceGetName(name.data(), name.size() - 1, device), "name the device");
+  std::size_t memory = 0;
+  check(api().cuDeviceTotalMem(&memory, device), "size the device's memory");
+  return {
+      .backend = Backend::cuda,
+      .index = index,
+      .is_gpu = true,
+      .name = name.data(),
+      .vendor = "NVIDIA",
+      .driver = fmt::format("CUDA {}.{}", driver_version() / 1000, driver_version() % 1000 / 10),
+      .pci_address = format_pci_address(number(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID),
+                                        number(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
+                                        number(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID), 0),
+      .compute_units = number(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+      .warp_size = number(CU_DEVICE_ATTRIBUTE_WARP_SIZE),
+      .max_group_size = number(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+      .total_memory_bytes = memory,
+      .max_buffer_bytes = memory,
+      .cache_bytes = number(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
+      .local_memory = "dedicated"};
+}
+
+class Context : gpu::Uncopyable {
+ public:
+  explicit Context(CUdevice device) : device_(device) {
+    // By default a wait spins, at the cost of a core for each card.
+    check(api().cuDevicePrimaryCtxSetFlags(device, CU_CTX_SCHED_BLOCKING_SYNC), "set up a context");
+    check(api().cuDevicePrimaryCtxRetain(&context_, device), "create a context");
+    enter();
+  }
+  ~Context() { api().cuDevicePrimaryCtxRelease(device_); }
+
+  /// Makes it current on this thread.
+  void enter() const { check(api().cuCtxSetCurrent(context_), "enter a context"); }
+
+  [[nodiscard]] std::uint64_t free_memory_bytes() const {
+    enter();
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(api().cuMemGetInfo(&free, &total), "size free memory");
+    return free;
+  }
+
+ private:
+  CUdevice device_;
+  CUcontext context_ = nullptr;
+};
+
+class Module final : public gpu::Kernel {
+ public:
+  Module(const std::string& image, const gpu::Source& source) : group_size(source.group_size) {
+    CUmodule module = nullptr;
+    check(api().cuModuleLoadData(&module, image.c_str()), "load a kernel");
+    module_.reset(module);
+    check(api().cuModuleGetFunction(&function, module, source.entry.c_str()), "find a kernel");
+  }
+
+  CUfunction function = nullptr;
+  std::uint32_t group_size;
+
+ private:
+  std::unique_ptr<CUmod_st, decltype(Api::cuModuleUnload)> module_{nullptr, api().cuModuleUnload};
+};
+
+class Stream final : public gpu::Stream {
+ public:
+  Stream() { check(api().cuStreamCreate(&stream_, CU_STREAM_NON_BLOCKING), "create a stream"); }
+  ~Stream() override {
+    api().cuStreamSynchronize(stream_);
+    api().cuStreamDestroy(stream_);
+  }
+
+  void launch(const gpu::Kernel& kernel, std::uint64_t threads,
+              std::span<const gpu::Argument> arguments) override {
+    const auto& module = static_cast<const Module&>(kernel);
+    // Little-endian, so the driver finds a 32-bit argument at the start of a 64-bit one.
+    std::vector<std::uint64_t> values(arguments.size());
+    std::vector<void*> pointers(arguments.size());
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      values[i] = std::visit([](auto argument) { return value_of(argument); }, arguments[i]);
+      pointers[i] = &values[i];
+    }
+    const auto groups =
+        static_cast<unsigned>((threads + module.group_size - 1) / module.group_size);
+    check(api().cuLaunchKernel(module.function, groups, 1, 1, module.group_size, 1, 1, 0, stream_,
+                               pointers.data(), nullptr),
+          "launch a kernel");
+  }
+
+  void wait() override { check(api().cuStreamSynchronize(stream_), "run a kernel"); }
+
+ private:
+  static std::uint64_t value_of(std::uint64_t number) { return number; }
+  static std::uint64_t value_of(const gpu::Buffer* buffer) {
+    return static_cast<const Memory*>(buffer)->address;
+  }
+
+  CUstream stream_ = nullptr;
+};
+
+class Runtime final : public gpu::Runtime {
+ public:
+  Runtime(std::uint32_t index, CacheFolder cache)
+      : info_(describe(index)),
+        device_(device_at(index)),
+        compiler_(compiler_for(device_)),
+        cache_(std::move(cache)),
+        context_(device_) {}
+
+  [[nodiscard]] const DeviceInfo& device() const override { return info_; }
+  [[nodiscard]] std::uint64_t free_memory_bytes() const override {
+    return context_.free_memory_bytes();
+  }
+  [[nodiscard]] std::vector<gpu::CodePath> code_paths() const override {
+    return {gpu::nvidia_warp_memory, gpu::nvidia_shuffle, gpu::local_memory};
+  }
+
+  std::unique_ptr<gpu::Buffer> allocate(std::uint64_t size_bytes) override {
+    return allocate_plain(size_bytes);
+  }
+  std::unique_ptr<gpu::Buffer> allocate_joined(
+      std::span<const std::uint64_t> piece_bytes) override {
+    return cuda::allocate_joined(device_, piece_bytes);
+  }
+  std::unique_ptr<gpu::Buffer> allocate_mailbox(std::uint64_t size_bytes) override {
+    return allocate_on_host(size_bytes);
+  }
+
+  std::unique_ptr<gpu::Kernel> compile(const gpu::Source& source) override {
+    const CacheKey key{"kernel", compiler_.identity() + "\n" + source.text};
+    std::optional<std::string> image = cache_.read(key);
+    if (!image) {
+      image = compiler_.compile(source).image;
+      cache_.write(key, *image);
+    }
+    context_.enter();
+    return std::make_unique<Module>(*image, source);
+  }
+
+  std::unique_ptr<gpu::Stream> open_stream() override { return std::make_unique<Stream>(); }
+
+ private:
+  DeviceInfo info_;
+  CUdevice device_;
+  Compiler compiler_;
+  CacheFolder cache_;
+  Context context_;
+};
+
+}  // namespace
+
+bool is_built() {
+  return true;
+}
+
+DeviceList list_devices(bool with_free_memory) {
+  int count = 0;
+  check(api().cuDeviceGetCount(&count), "count the devices");
+  DeviceList list;
+  for (std::uint32_t index = 0; std::cmp_less(index, count); ++index) {
+    DeviceInfo& info =
+        list.devices.emplace_back(DeviceInfo{.backend = Backend::cuda, .index = index});
+    try {
+      info = describe(index);
+      compiler_for(device_at(index));
+      if (with_free_memory) info.free_memory_bytes = Context(device_at(index)).free_memory_bytes();
+    } catch (const DeviceError& failure) {
+      info.unusable = failure.what();
+    }
+  }
+  return list;
+}
+
+std::unique_ptr<gpu::Runtime> open_runtime(std::uint32_t index, const CacheFolder& cache) {
+  return std::make_unique<Runtime>(index, cache);
+}
+
+}  // namespace dagmine::cuda

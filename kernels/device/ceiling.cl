@@ -1,0 +1,23 @@
+// The limit that memory sets: each team reads 64 random pages, none of which depends on another,
+// with next to no arithmetic.
+
+KERNEL read_at_random(DATASET_PARAMETERS, GLOBAL u32* mailbox, u32 seed) {
+  OPEN_DATASET(dataset);
+  u32 random = scramble(scramble(seed) + global_id() / TEAM_SIZE);
+  u32 sum = 0;
+  KEEP_LOOP
+  for (u32 done = 0; done < 64; done += IN_FLIGHT) {
+    uint4 loaded[IN_FLIGHT];
+    UNROLL
+    for (u32 i = 0; i < IN_FLIGHT; ++i) {
+      random = random * 747796405u + 2891336453u;
+      loaded[i] = load_once(quad_at(dataset, multiply_high(random, PAGES), local_id() % TEAM_SIZE));
+    }
+    UNROLL
+    for (u32 i = 0; i < IN_FLIGHT; ++i) {
+      sum ^= loaded[i].x ^ loaded[i].y ^ loaded[i].z ^ loaded[i].w;
+    }
+  }
+  // Keeps the reads alive. The word lies past the mailbox's count, so nobody reads it.
+  if (sum == 0x9e3779b9u) mailbox[1] = sum;
+}

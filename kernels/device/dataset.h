@@ -1,0 +1,30 @@
+// Addressing a dataset that lies in SEGMENTS buffers, each of SEGMENT_PAGES pages but the last.
+// A kernel takes DATASET_PARAMETERS and begins with OPEN_DATASET(dataset). Offsets are 64-bit.
+
+typedef GLOBAL uint4* Segment;
+
+#if SEGMENTS == 1
+
+typedef Segment Dataset;
+#define OPEN_DATASET(name) const Dataset name = segment0
+
+DEVICE GLOBAL uint4* quad_at(Dataset dataset, u32 page, u32 quad) {
+  return (dataset + quad) + (u64)page * 8;
+}
+
+#else
+
+// A table in local memory costs one load for any number of segments.
+typedef LOCAL Segment* Dataset;
+#define OPEN_DATASET(name)              \
+  DECLARE_LOCAL Segment name[SEGMENTS]; \
+  if (local_id() == 0) {                \
+    LIST_SEGMENTS_IN(name)              \
+  }                                     \
+  group_sync()
+
+DEVICE GLOBAL uint4* quad_at(Dataset dataset, u32 page, u32 quad) {
+  return dataset[page / SEGMENT_PAGES] + quad + (u64)(page % SEGMENT_PAGES) * 8;
+}
+
+#endif

@@ -1,0 +1,120 @@
+// All that differs between CUDA and OpenCL C 1.2, and between vendors. The other kernel files are
+// written in what the two languages share. The host defines one PATH_ macro, which says how the
+// threads of a team exchange values.
+
+typedef unsigned int u32;
+
+#ifdef __OPENCL_VERSION__
+
+typedef ulong u64;
+#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+#define DEVICE static inline __attribute__((always_inline))
+#define GLOBAL __global
+#define LOCAL __local
+#define DECLARE_LOCAL __local
+#define CONSTANT __constant
+#define make_uint4(x, y, z, w) ((uint4)((x), (y), (z), (w)))
+#define local_id() ((u32)get_local_id(0))
+#define global_id() ((u32)get_global_id(0))
+#define group_sync() barrier(CLK_LOCAL_MEM_FENCE)
+#define take_ticket(counter) atomic_inc(counter)
+#define multiply_high(a, b) mul_hi((u32)(a), (u32)(b))
+
+#else
+
+typedef unsigned long long u64;
+#define KERNEL extern "C" __global__ void __launch_bounds__(GROUP_SIZE)
+#define DEVICE static __device__ __forceinline__
+#define GLOBAL
+#define LOCAL
+#define DECLARE_LOCAL __shared__
+#define CONSTANT static __constant__ const
+#define local_id() (threadIdx.x)
+#define global_id() (blockIdx.x * GROUP_SIZE + threadIdx.x)
+#define group_sync() __syncthreads()
+#define take_ticket(counter) atomicAdd(counter, 1u)
+#define multiply_high(a, b) __umulhi(a, b)
+
+#endif
+
+#define UNROLL _Pragma("unroll")
+#define KEEP_LOOP _Pragma("unroll 1")
+
+#if defined(PATH_NVIDIA_SHUFFLE) || defined(PATH_NVIDIA_WARP_MEMORY)
+#define NVIDIA_WARPS
+#if defined(__OPENCL_VERSION__) || defined(__CUDA_ARCH__)
+#define NVIDIA_PTX
+#endif
+#endif
+
+// team_sync() orders local memory among the threads of a team. Every thread of the work-group
+// must reach it, because on most devices it is the group's barrier.
+#if !defined(NVIDIA_WARPS)
+#define team_sync() group_sync()
+#elif defined(__OPENCL_VERSION__)
+#define team_sync() asm volatile("bar.warp.sync 0xffffffff;" ::: "memory")
+#else
+#define team_sync() __syncwarp()
+#endif
+
+// team_shuffle(value, from, size) is `value` as thread `from` of a team of `size` has it.
+// Paths without it go through local memory.
+#if defined(PATH_NVIDIA_SHUFFLE) && defined(__OPENCL_VERSION__)
+#define HAS_SHUFFLE
+DEVICE u32 team_shuffle(u32 value, u32 from, u32 size) {
+  u32 result;
+  asm volatile("shfl.sync.idx.b32 %0, %1, %2, %3, 0xffffffff;"
+               : "=r"(result)
+               : "r"(value), "r"(from), "r"((32 - size) << 8 | 31));
+  return result;
+}
+#elif defined(PATH_NVIDIA_SHUFFLE)
+#define HAS_SHUFFLE
+#define team_shuffle(value, from, size) __shfl_sync(~0u, value, from, size)
+#elif defined(PATH_AMD_PERMUTE)
+#define HAS_SHUFFLE
+// The hardware takes the address modulo the wavefront, so this holds for 32 lanes and for 64.
+#define team_shuffle(value, from, size) \
+  ((u32)__builtin_amdgcn_ds_bpermute(((local_id() & -(size)) | (from)) << 2, value))
+#elif defined(PATH_INTEL_SUBGROUPS)
+#define HAS_SHUFFLE
+#define team_shuffle(value, from, size) \
+  intel_sub_group_shuffle((u32)(value), (get_sub_group_local_id() & -(size)) | (from))
+#elif defined(PATH_SUBGROUPS)
+#define HAS_SHUFFLE
+#define team_shuffle(value, from, size) \
+  sub_group_shuffle((u32)(value), (get_sub_group_local_id() & -(size)) | (from))
+#endif
+
+DEVICE u64 join_words(u32 low, u32 high) {
+  return (u64)high << 32 | low;
+}
+
+DEVICE u64 rotate_left64(u64 value, u32 count) {
+#if defined(NVIDIA_PTX)
+  const u32 low = (u32)(count < 32 ? value : value >> 32);
+  const u32 high = (u32)(count < 32 ? value >> 32 : value);
+  if (count % 32 == 0) return join_words(low, high);
+  u32 new_low, new_high;
+  asm("shf.l.wrap.b32 %0, %1, %2, %3;" : "=r"(new_low) : "r"(high), "r"(low), "r"(count));
+  asm("shf.l.wrap.b32 %0, %1, %2, %3;" : "=r"(new_high) : "r"(low), "r"(high), "r"(count));
+  return join_words(new_low, new_high);
+#elif defined(__OPENCL_VERSION__)
+  return rotate(value, (u64)count);
+#else
+  return value << count | value >> (-count & 63);
+#endif
+}
+
+// For data that this thread's multiprocessor will not read again, so that L1 need not keep it.
+DEVICE uint4 load_once(GLOBAL const uint4* address) {
+#if defined(NVIDIA_PTX)
+  u32 x, y, z, w;
+  asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+               : "l"(address));
+  return make_uint4(x, y, z, w);
+#else
+  return *address;
+#endif
+}

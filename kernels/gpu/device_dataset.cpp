@@ -1,0 +1,60 @@
+#include "kernels/gpu/device_dataset.h"
+
+#include <algorithm>
+
+namespace dagmine::gpu {
+
+DeviceDataset::DeviceDataset(Runtime& runtime, const DatasetSpec& spec, const LayoutPlan& plan)
+    : shape_{.spec = spec, .segment_pages = spec.pages} {
+  const std::vector<std::uint64_t>& sizes = plan.segment_bytes;
+  if (sizes.size() > 1) {
+    if (auto joined = runtime.allocate_joined(sizes)) {
+      buffers_.push_back(std::move(joined));
+      return;
+    }
+  }
+  if (sizes.size() > max_visible_segments) {
+    throw DoesNotFit("this device takes at most " + std::to_string(max_visible_segments) +
+                     " buffers, but the DAG needs " + plan.reason);
+  }
+  for (const std::uint64_t size : sizes) buffers_.push_back(runtime.allocate(size));
+  shape_.segments = static_cast<std::uint32_t>(sizes.size());
+  shape_.segment_pages = static_cast<std::uint32_t>(sizes.front() / page_bytes);
+}
+
+Seconds DeviceDataset::build(Pipeline& pipeline, const Kernel& kernel, const Buffer& cache,
+                             const Progress& progress) const {
+  // 64 MiB: short enough for a display driver's watchdog, and a whole number of work-groups.
+  constexpr std::uint64_t items_per_launch = 1 << 20;
+  const std::uint64_t items = shape_.spec.items();
+  std::uint64_t first = 0;
+  const Seconds time = pipeline.run([&](Pipeline::Slot& slot) {
+    if (first >= items) return false;
+    progress("building", static_cast<double>(first) / static_cast<double>(items));
+    slot.stream->launch(kernel, std::min(items_per_launch, items - first),
+                        arguments({&cache, static_cast<std::uint32_t>(first)}));
+    first += items_per_launch;
+    return true;
+  });
+  progress("building", 1);
+  return time;
+}
+
+std::vector<Argument> DeviceDataset::arguments(const std::vector<Argument>& rest) const {
+  std::vector<Argument> all;
+  all.reserve(buffers_.size() + rest.size());
+  for (const auto& buffer : buffers_) all.emplace_back(buffer.get());
+  all.insert(all.end(), rest.begin(), rest.end());
+  return all;
+}
+
+Row DeviceDataset::read_item(std::uint32_t index) const {
+  const std::uint64_t offset = index * item_bytes;
+  const std::uint64_t segment_bytes = shape_.segment_pages * page_bytes;
+  Row item;
+  buffers_.at(offset / segment_bytes)
+      ->read(offset % segment_bytes, std::as_writable_bytes(std::span(&item, 1)));
+  return item;
+}
+
+}  // namespace dagmine::gpu

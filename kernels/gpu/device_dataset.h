@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "kernels/gpu/layout.h"
+#include "kernels/gpu/pipeline.h"
+#include "kernels/gpu/source.h"
+
+namespace dagmine::gpu {
+
+/// A dataset in a device's memory.
+class DeviceDataset {
+ public:
+  /// Allocates it. Throws OutOfMemory if the driver refuses, and DoesNotFit if the plan has more
+  /// buffers than a kernel can take.
+  DeviceDataset(Runtime& runtime, const DatasetSpec& spec, const LayoutPlan& plan);
+
+  /// `kernel` is compiled from `build_source(shape(), ...)`. Returns the time that it took.
+  Seconds build(Pipeline& pipeline, const Kernel& kernel, const Buffer& cache,
+                const Progress& progress) const;
+
+  [[nodiscard]] const DatasetShape& shape() const { return shape_; }
+  /// The segments, which every kernel takes first, and then `rest`.
+  [[nodiscard]] std::vector<Argument> arguments(const std::vector<Argument>& rest) const;
+  [[nodiscard]] Row read_item(std::uint32_t index) const;
+
+ private:
+  DatasetShape shape_;
+  std::vector<std::unique_ptr<Buffer>> buffers_;
+};
+
+}  // namespace dagmine::gpu

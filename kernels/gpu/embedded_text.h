@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace dagmine::gpu {
+
+/// A file of device/, by its name.
+std::string_view embedded_text(std::string_view name);
+
+}  // namespace dagmine::gpu

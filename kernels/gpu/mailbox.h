@@ -1,0 +1,26 @@
+// The host's side of device/ethash_ends.h: what a search is given, and what it posts.
+#pragma once
+
+#include <vector>
+
+#include "kernels/gpu/runtime.h"
+
+namespace dagmine::gpu {
+
+class Mailbox {
+ public:
+  explicit Mailbox(Runtime& runtime);
+
+  [[nodiscard]] const Buffer* buffer() const { return buffer_.get(); }
+  /// The arguments that JOB_PARAMETERS declares.
+  [[nodiscard]] std::vector<Argument> job_arguments(const Batch& batch) const;
+  /// Empties the mailbox. The batch's kernel must have ended.
+  BatchResult take(const Batch& batch);
+
+ private:
+  void clear();
+
+  std::unique_ptr<Buffer> buffer_;
+};
+
+}  // namespace dagmine::gpu

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "kernels/gpu/mailbox.h"
+
+namespace dagmine::gpu {
+
+/// Launches on two streams in turn. The next kernel fills the multiprocessors as the last one
+/// leaves them, so even a short batch loses no time at its end.
+class Pipeline {
+ public:
+  struct Slot {
+    Mailbox mailbox;
+    std::unique_ptr<Stream> stream;  // After the mailbox, so that its kernels end first.
+    Batch batch;
+  };
+
+  explicit Pipeline(Runtime& runtime);
+
+  /// A free slot, which now counts as in flight.
+  Slot& start();
+  /// Waits for the oldest slot in flight, and frees it.
+  Slot& finish();
+
+  /// Keeps the device full for as long as `launch` launches something and says so. Returns the
+  /// time from the first launch to the end of the last. Nothing is in flight afterwards.
+  Seconds run(const std::function<bool(Slot&)>& launch);
+
+ private:
+  std::vector<Slot> slots_;
+  std::size_t started_ = 0;
+  std::size_t finished_ = 0;
+};
+
+}  // namespace dagmine::gpu

@@ -1,0 +1,103 @@
+// What the GPU engine needs of CUDA or OpenCL. Neither implementation knows an algorithm.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "kernels/device_info.h"
+#include "kernels/engine.h"
+
+namespace dagmine::gpu {
+
+/// The driver refused memory. Some do so only at a buffer's first use, so any call may throw this.
+struct OutOfMemory : DeviceError {
+  using DeviceError::DeviceError;
+};
+
+struct CompileError : DeviceError {
+  using DeviceError::DeviceError;
+};
+
+/// How much of a compiler's log goes into a CompileError.
+inline constexpr std::size_t max_compiler_log = 2000;
+
+/// A way for the threads of a team to exchange values.
+struct CodePath {
+  std::string_view name;
+  std::string_view macro;  ///< Selects it in device/dialect.h.
+};
+
+inline constexpr CodePath nvidia_warp_memory{"NVIDIA warp memory", "PATH_NVIDIA_WARP_MEMORY"};
+inline constexpr CodePath nvidia_shuffle{"NVIDIA shuffle", "PATH_NVIDIA_SHUFFLE"};
+inline constexpr CodePath amd_permute{"AMD permute", "PATH_AMD_PERMUTE"};
+inline constexpr CodePath intel_subgroups{"Intel subgroups", "PATH_INTEL_SUBGROUPS"};
+inline constexpr CodePath subgroups{"subgroups", "PATH_SUBGROUPS"};
+/// Assumes nothing of the device.
+inline constexpr CodePath local_memory{"local memory", "PATH_LOCAL_MEMORY"};
+
+struct Source {
+  std::string text;
+  std::string entry;  ///< The kernel's name.
+  CodePath path;
+  std::uint32_t group_size = 0;
+};
+
+/// A base for whatever owns a driver's handle.
+struct Uncopyable {
+  Uncopyable() = default;
+  Uncopyable(const Uncopyable&) = delete;
+  Uncopyable& operator=(const Uncopyable&) = delete;
+};
+
+class Buffer : Uncopyable {
+ public:
+  virtual ~Buffer() = default;
+  /// Both return when the copy is done.
+  virtual void write(std::uint64_t offset, std::span<const std::byte> bytes) = 0;
+  virtual void read(std::uint64_t offset, std::span<std::byte> bytes) = 0;
+};
+
+class Kernel : Uncopyable {
+ public:
+  virtual ~Kernel() = default;
+};
+
+using Argument = std::variant<const Buffer*, std::uint32_t, std::uint64_t>;
+
+/// Runs kernels in order, alongside other streams. Its destructor waits for them.
+class Stream : Uncopyable {
+ public:
+  virtual ~Stream() = default;
+  /// Runs at least `threads` threads, in whole work-groups.
+  virtual void launch(const Kernel& kernel, std::uint64_t threads,
+                      std::span<const Argument> arguments) = 0;
+  /// Sleeps until all that was launched has ended.
+  virtual void wait() = 0;
+};
+
+/// It must outlive all that it returns. Only `compile` may be called from several threads.
+class Runtime : Uncopyable {
+ public:
+  virtual ~Runtime() = default;
+
+  [[nodiscard]] virtual const DeviceInfo& device() const = 0;
+  /// 0 if the driver does not say.
+  [[nodiscard]] virtual std::uint64_t free_memory_bytes() const = 0;
+  /// Fastest first.
+  [[nodiscard]] virtual std::vector<CodePath> code_paths() const = 0;
+
+  virtual std::unique_ptr<Buffer> allocate(std::uint64_t size_bytes) = 0;
+  /// Allocates the pieces apart and maps them end to end. Null if the driver cannot.
+  virtual std::unique_ptr<Buffer> allocate_joined(std::span<const std::uint64_t> piece_bytes) = 0;
+  /// A small buffer that is cheap to read and write while kernels run.
+  virtual std::unique_ptr<Buffer> allocate_mailbox(std::uint64_t size_bytes) = 0;
+
+  virtual std::unique_ptr<Kernel> compile(const Source& source) = 0;
+  virtual std::unique_ptr<Stream> open_stream() = 0;
+};
+
+}  // namespace dagmine::gpu

@@ -1,0 +1,98 @@
+#include "kernels/gpu/tuner.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <locale>
+#include <sstream>
+
+namespace dagmine::gpu {
+namespace {
+
+/// Clocks rise from idle, and a card at its power limit then lowers them again.
+constexpr Seconds warm_up{0.5};
+constexpr Seconds sample_time{0.08};
+constexpr std::size_t samples = 3;
+
+struct Axis {
+  std::uint32_t SearchShape::* value;
+  std::uint32_t Tuning::* fixed;
+  std::array<std::uint32_t, 3> choices;
+  /// A smaller gain is not worth a change, however quiet the measurements are.
+  double least_gain;
+};
+
+constexpr std::array axes{
+    Axis{&SearchShape::hashes_in_flight, &Tuning::hashes_in_flight, {8, 4, 2}, 0.002},
+    Axis{&SearchShape::group_size, &Tuning::group_size, {128, 256, 64}, 0.002},
+    // Longer batches delay new jobs, so they must earn more.
+    Axis{&SearchShape::batch_microseconds, &Tuning::batch_size, {3000, 8000, 20000}, 0.01},
+};
+
+/// The first shape is the one to beat.
+SearchShape best_of(Testbed& testbed, const std::vector<SearchShape>& shapes, double least_gain) {
+  // The shapes take turns, so that a drifting clock favours none of them.
+  std::vector<std::array<double, samples>> rates(shapes.size());
+  for (std::size_t turn = 0; turn < samples; ++turn) {
+    for (std::size_t i = 0; i < shapes.size(); ++i) {
+      rates[i][turn] = testbed.measure(shapes[i], sample_time);
+    }
+  }
+  for (auto& rate : rates) std::ranges::sort(rate);
+  std::size_t best = 0;
+  for (std::size_t i = 1; i < shapes.size(); ++i) {
+    const bool beyond_noise = rates[i].front() > rates[best].back();
+    const bool worth_it = rates[i][samples / 2] > rates[best][samples / 2] * (1 + least_gain);
+    if (beyond_noise && worth_it) best = i;
+  }
+  return shapes[best];
+}
+
+}  // namespace
+
+SearchShape with_fixed_values(SearchShape shape, const Tuning& fixed) {
+  if (fixed.group_size != 0) shape.group_size = fixed.group_size;
+  if (fixed.hashes_in_flight != 0) shape.hashes_in_flight = fixed.hashes_in_flight;
+  return shape;
+}
+
+SearchShape tune(Testbed& testbed, SearchShape start, const Tuning& fixed, Seconds compile_time) {
+  SearchShape best = start;
+  const Seconds before = testbed.elapsed();
+  testbed.measure(best, warm_up);
+  // A slow device overruns each sample by about as much as it overran the warm-up.
+  const Seconds overrun = std::max(Seconds(0), testbed.elapsed() - before - warm_up);
+
+  for (const Axis& axis : axes) {
+    if (fixed.*axis.fixed != 0) continue;
+    std::vector<SearchShape> shapes{best};
+    for (const std::uint32_t choice : axis.choices) {
+      if (choice == best.*axis.value) continue;
+      shapes.emplace_back(best).*axis.value = choice;
+    }
+    const bool compiles = axis.value != &SearchShape::batch_microseconds;
+    // Twice one kernel's time, in case the two new ones must share a core.
+    const Seconds cost = (compiles ? 2 * compile_time : Seconds(0)) +
+                         (sample_time + overrun) * samples * shapes.size();
+    if (testbed.elapsed() + cost > tuning_budget) continue;
+    testbed.prepare(shapes);
+    best = best_of(testbed, shapes, axis.least_gain);
+  }
+  return best;
+}
+
+std::string to_text(const SearchShape& shape) {
+  return fmt::format("{} {} {}", shape.group_size, shape.hashes_in_flight,
+                     shape.batch_microseconds);
+}
+
+std::optional<SearchShape> parse_search_shape(const std::string& text) {
+  std::istringstream in(text);
+  in.imbue(std::locale::classic());
+  SearchShape shape;
+  in >> shape.group_size >> shape.hashes_in_flight >> shape.batch_microseconds;
+  return in ? std::optional(shape) : std::nullopt;
+}
+
+}  // namespace dagmine::gpu

@@ -1,0 +1,50 @@
+// Chooses the shape of a search by measuring. It knows no device: it is given a way to measure.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "kernels/engine.h"
+
+namespace dagmine::gpu {
+
+/// A batch is tuned as a duration, because the nonces that it holds change with the dataset.
+struct SearchShape {
+  std::uint32_t group_size = 128;
+  std::uint32_t hashes_in_flight = 8;
+  /// A new job waits for at most two batches.
+  std::uint32_t batch_microseconds = 3000;
+
+  bool operator==(const SearchShape&) const = default;
+};
+
+/// What the tuner measures on.
+class Testbed {
+ public:
+  virtual ~Testbed() = default;
+  /// Compiles the kernels of these shapes side by side.
+  virtual void prepare(std::span<const SearchShape> shapes) = 0;
+  /// Hashes per second, or 0 if the device cannot run this shape.
+  virtual double measure(const SearchShape& shape, Seconds duration) = 0;
+  /// Time since tuning began.
+  virtual Seconds elapsed() = 0;
+};
+
+inline constexpr Seconds tuning_budget{5};
+
+/// `shape` with the values that `fixed` sets.
+SearchShape with_fixed_values(SearchShape shape, const Tuning& fixed);
+
+/// Varies one value of `start` at a time, but none that `fixed` sets, and takes a change only if
+/// it gains more than the noise. It begins no step that would end past `tuning_budget`, judging
+/// by the steps before it and by `compile_time`, which is that of one kernel.
+SearchShape tune(Testbed& testbed, SearchShape start, const Tuning& fixed, Seconds compile_time);
+
+/// The stored form: "group_size hashes_in_flight batch_microseconds".
+std::string to_text(const SearchShape& shape);
+std::optional<SearchShape> parse_search_shape(const std::string& text);
+
+}  // namespace dagmine::gpu

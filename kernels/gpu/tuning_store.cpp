@@ -1,0 +1,85 @@
+#include "kernels/gpu/tuning_store.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace dagmine::gpu {
+namespace {
+
+/// A smaller dataset is served partly from a cache, and would be tuned for the wrong limit.
+constexpr std::uint64_t least_tuning_bytes = 512 * mib;
+
+class DeviceTestbed final : public Testbed {
+ public:
+  DeviceTestbed(Searcher& searcher, const SearchShape& start, std::uint32_t fixed_batch_size,
+                const Progress& progress)
+      : searcher_(searcher),
+        fixed_batch_size_(fixed_batch_size),
+        progress_(progress),
+        rate_(searcher.estimate_rate(start)) {}
+
+  void prepare(std::span<const SearchShape> shapes) override { searcher_.prepare(shapes); }
+
+  double measure(const SearchShape& shape, Seconds duration) override {
+    progress_("tuning", std::min(1.0, elapsed() / tuning_budget));
+    try {
+      return searcher_.measure(
+          shape, fixed_batch_size_ != 0 ? fixed_batch_size_ : searcher_.batch_size(shape, rate_),
+          duration);
+    } catch (const CompileError&) {
+      return 0;  // It needs more threads, registers or local memory than the device has.
+    }
+  }
+
+  Seconds elapsed() override { return std::chrono::steady_clock::now() - start_; }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Searcher& searcher_;
+  std::uint32_t fixed_batch_size_;
+  const Progress& progress_;
+  double rate_;
+};
+
+}  // namespace
+
+TuningStore::TuningStore(DeviceInfo device, const Tuning& fixed, CacheFolder cache)
+    : device_(std::move(device)), fixed_(fixed), cache_(std::move(cache)) {}
+
+CacheKey TuningStore::key_for(const Algorithm& algorithm, CodePath path) const {
+  return {"tuning",
+          fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{} {} {}", to_string(device_.backend), device_.name,
+                      device_.compute_units, device_.driver, algorithm.name, path.macro,
+                      fixed_.group_size, fixed_.hashes_in_flight, fixed_.batch_size)};
+}
+
+SearchShape TuningStore::recall(const Algorithm& algorithm, CodePath path) {
+  const CacheKey key = key_for(algorithm, path);
+  if (const auto known = known_.find(key.key); known != known_.end()) return known->second;
+  if (const auto stored = parse_search_shape(cache_.read(key).value_or(""))) {
+    return known_[key.key] = *stored;
+  }
+  SearchShape shape;
+  shape.group_size = std::min(shape.group_size, std::bit_floor(device_.max_group_size));
+  return with_fixed_values(shape, fixed_);
+}
+
+SearchShape TuningStore::tune_once(const Algorithm& algorithm, CodePath path,
+                                   const DatasetSpec& spec, Searcher& searcher,
+                                   Seconds compile_time, const Progress& progress) {
+  const SearchShape start = recall(algorithm, path);
+  const CacheKey key = key_for(algorithm, path);
+  const bool all_fixed =
+      fixed_.group_size != 0 && fixed_.hashes_in_flight != 0 && fixed_.batch_size != 0;
+  if (known_.contains(key.key) || all_fixed || spec.dataset_bytes() < least_tuning_bytes) {
+    return start;
+  }
+  DeviceTestbed testbed(searcher, start, fixed_.batch_size, progress);
+  const SearchShape best = tune(testbed, start, fixed_, compile_time);
+  progress("tuning", 1);
+  cache_.write(key, to_text(best));
+  return known_[key.key] = best;
+}
+
+}  // namespace dagmine::gpu

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "kernels/gpu/searcher.h"
+
+namespace dagmine::gpu {
+
+/// Tunes a device once for each driver, algorithm and code path, and remembers the result.
+class TuningStore {
+ public:
+  TuningStore(DeviceInfo device, const Tuning& fixed, CacheFolder cache);
+
+  /// The tuned shape if there is one, else a default that suits most devices.
+  SearchShape recall(const Algorithm& algorithm, CodePath path);
+  /// The same, but it tunes first if that was never done and this dataset is a fair test.
+  SearchShape tune_once(const Algorithm& algorithm, CodePath path, const DatasetSpec& spec,
+                        Searcher& searcher, Seconds compile_time, const Progress& progress);
+
+ private:
+  [[nodiscard]] CacheKey key_for(const Algorithm& algorithm, CodePath path) const;
+
+  DeviceInfo device_;
+  Tuning fixed_;
+  CacheFolder cache_;
+  std::map<std::string, SearchShape> known_;  ///< Also serves when the folder keeps nothing.
+};
+
+}  // namespace dagmine::gpu
