@@ -28,6 +28,8 @@ include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 
 add_subdirectory(kernels)
+add_subdirectory(pool)
+add_subdirectory(config)
 add_subdirectory(miner)
 
 if(DAGMINE_TESTS)
