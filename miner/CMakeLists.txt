@@ -19,3 +19,10 @@ add_executable(dagmine
   worker/roles.cpp)
 target_link_libraries(dagmine PRIVATE dagmine_host CLI11::CLI11)
 set_target_properties(dagmine PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_library(dagmine_sensors STATIC stats/sensors.cpp)
+target_link_libraries(dagmine_sensors PUBLIC dagmine_engine)
+
+add_subdirectory(bench)
+target_sources(dagmine PRIVATE commands/bench.cpp)
+target_link_libraries(dagmine PRIVATE dagmine_bench)

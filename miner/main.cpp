@@ -14,6 +14,7 @@ namespace dagmine {
 namespace {
 
 constexpr CommandEntry commands[] = {
+    {"bench", "Measure the hashrate against the dataset's size", make_bench_command},
     {"hash", "Compute one hash", make_hash_command},
 };
 

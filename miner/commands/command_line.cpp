@@ -40,6 +40,7 @@ void Flags::add(const std::string& names, const std::string& value_name, const s
   CLI::Option* const option = app_.add_option(names, CLI::callback_t(take), help);
   option->type_name(value_name)->required(count == Count::required);
   if (count == Count::repeated) option->take_all();
+  if (count == Count::several) option->take_all()->expected(1, -1)->allow_extra_args();
 }
 
 void Flags::add_list(const std::string& names, const std::string& help, Parse parse) {

@@ -23,7 +23,8 @@ class Flags {
   /// after the flag's name.
   using Parse = std::function<void(const std::string&)>;
 
-  enum class Count { optional, required, repeated };
+  /// `several` is as `repeated`, and one flag may also be followed by many values.
+  enum class Count { optional, required, repeated, several };
 
   explicit Flags(CLI::App& app) : app_(app) {}
 

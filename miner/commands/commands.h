@@ -5,6 +5,7 @@
 
 namespace dagmine {
 
+std::unique_ptr<Command> make_bench_command();
 std::unique_ptr<Command> make_hash_command();
 
 }  // namespace dagmine

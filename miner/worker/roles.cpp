@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "miner/bench/runner.h"
 #include "miner/devices/discovery.h"
 #include "miner/process/worker_process.h"
 #include "miner/worker/messages.h"
@@ -19,6 +20,7 @@ struct Role {
 constexpr Role roles[] = {
     {list_role, serve_listing},
     {engine_role, serve_engine},
+    {bench::worker_role, bench::serve_measurements},
 };
 
 }  // namespace

@@ -1,0 +1,267 @@
+#include "miner/bench/advice.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "miner/stats/sensors.h"
+
+namespace dagmine::bench {
+namespace {
+
+constexpr double memory_bound_share = 0.97;
+constexpr double equal_within = 0.01;
+
+std::string percent(double share) {
+  return fmt::format("{:.0f}%", 100 * share);
+}
+
+std::string describe_cliff(const Finding& cliff) {
+  const std::string knee = format_size(cliff.knee_bytes);
+  std::string text =
+      cliff.from_first_size
+          ? fmt::format("The rate is falling already at {}, the smallest size measured,", knee)
+          : fmt::format("The rate holds up to {}, is falling at {},", knee,
+                        format_size(cliff.next_bytes));
+  text +=
+      fmt::format(" and is {} lower at {}. ", percent(cliff.depth), format_size(cliff.end_bytes));
+  text += cliff.ceiling_depth > 0
+              ? fmt::format("Plain random reads fall with it, by {}, so this is",
+                            percent(cliff.ceiling_depth))
+              : "No ceiling was measured to confirm it, but this has the shape of";
+  return text +
+         " a TLB cliff: the DAG has outgrown the card's cache of address translations, and more "
+         "and more reads wait for the page tables.";
+}
+
+std::string describe(const Finding& finding, const Hardware& device) {
+  if (finding.cause == Verdict::tlb_cliff) return describe_cliff(finding);
+  const std::string fall =
+      fmt::format("From {} to {} the rate falls by {}", format_size(finding.knee_bytes),
+                  format_size(finding.end_bytes), percent(finding.depth));
+  switch (finding.cause) {
+    case Verdict::cache_edge:
+      return fall + fmt::format(
+                        ", as the DAG leaves the {} cache. That is normal, and every coin's DAG "
+                        "is far past it.",
+                        device.is_gpu ? "card's L2" : "processor's L3");
+    case Verdict::throttling:
+      return fall +
+             ", and the card throttled there. That comes from heat or power, not from the size: "
+             "let the card cool, check its fans, and measure again.";
+    case Verdict::unexplained_drop:
+      return fall +
+             ", yet plain random reads keep their speed, so memory is not the cause. Another "
+             "program may have used the card; measure again.";
+    default:
+      return fall + (device.is_gpu ? ", gradually and with no knee."
+                                   : ", as less of the DAG and of its page tables stays in the "
+                                     "processor's caches.");
+  }
+}
+
+std::string driver_advice(const Hardware& device) {
+  std::string words = device.vendor + " " + device.name;
+  for (char& letter : words) letter = static_cast<char>(letter | 0x20);  // Lower case, for letters.
+  const auto mentions = [&](std::initializer_list<const char*> names) {
+    return std::ranges::any_of(names, [&](auto name) { return words.find(name) != words.npos; });
+  };
+  const std::string amd =
+      "On AMD cards, larger page fragments are known to move the cliff: the kernel parameter "
+      "amdgpu.vm_fragment_size=9 on Linux, or the driver's Compute workload on Windows. They do "
+      "little for the first GCN cards, such as the HD 7970.";
+  const std::string nvidia =
+      "On NVIDIA cards no Linux driver setting is known to move the cliff. On Windows, \"Optimize "
+      "for Compute Performance\" is known to help the GTX 900 series.";
+  if (mentions({"amd", "advanced micro", "radeon"})) return amd;
+  if (mentions({"nvidia", "geforce", "gtx"})) return nvidia;
+  return amd + " " + nvidia;
+}
+
+std::string coins_and_cliff(const Finding& cliff, Date today) {
+  std::vector<std::string_view> past;
+  for (const Coin& coin : coins()) {
+    if (coin.dag_bytes_on(today) > cliff.knee_bytes) past.push_back(coin.name);
+  }
+  if (past.size() == coins().size()) return "Every coin's DAG is past the cliff today.";
+  if (!past.empty()) return fmt::format("Past the cliff today: {}.", fmt::join(past, ", "));
+  if (cliff.from_first_size) return "Measure smaller sizes to find where the cliff starts.";
+  return "There is no cliff at any coin's DAG size: all are below it today.";
+}
+
+std::string coins_without_cliff(const std::vector<Point>& curve, Date today) {
+  const bool covers_coins = std::ranges::all_of(coins(), [&](const Coin& coin) {
+    return hashrate_at(curve, coin.dag_bytes_on(today)).has_value();
+  });
+  return covers_coins ? "There is no cliff at any coin's DAG size."
+                      : "The sizes measured do not span every coin's DAG.";
+}
+
+std::uint64_t distance_from_coins(std::uint64_t dag_bytes, Date today) {
+  const std::uint64_t typical = coins().front().dag_bytes_on(today);
+  return std::max(dag_bytes, typical) - std::min(dag_bytes, typical);
+}
+
+/// Judged nearest to today's DAGs, which is where it matters.
+std::string what_limits(const std::vector<Point>& curve, const Hardware& device, Date today) {
+  const Point point = std::ranges::min(
+      curve, {}, [&](const Point& each) { return distance_from_coins(each.dag_bytes, today); });
+  if (point.ceiling <= 0) return {};
+  const std::string share = fmt::format(
+      "At {} it does {}, which is {:.1f}% of the random-read ceiling", format_size(point.dag_bytes),
+      format_hashrate(point.hashrate), 100 * point.ceiling_share());
+  if (point.ceiling_share() >= memory_bound_share) return share + ": memory is the limit.";
+  if (std::ranges::count(point.throttled, power_cap_throttle) > 0) {
+    return share + ". The card is at its power cap, which holds the rest back.";
+  }
+  if (!point.throttled.empty()) return share + ". Throttling holds the rest back.";
+  return share + (device.is_gpu ? ". The rest goes to the hash's arithmetic and to waiting."
+                                : ". The rest goes to the hash's arithmetic.");
+}
+
+std::string throttling_note(const std::vector<Point>& curve) {
+  std::set<std::string> reasons;
+  std::size_t count = 0;
+  for (const Point& point : curve) {
+    reasons.insert(point.throttled.begin(), point.throttled.end());
+    count += point.throttled.empty() ? 0 : 1;
+  }
+  if (count == 0) return {};
+  std::string names = fmt::format("{}", fmt::join(reasons, ", "));
+  std::ranges::replace(names, '_', ' ');
+  return fmt::format("The card throttled at {} of {} sizes ({}).", count, curve.size(), names);
+}
+
+/// One clause for each run of sizes that got the same layout.
+std::string layout_choices(const std::vector<Point>& curve) {
+  std::vector<std::string> clauses;
+  for (auto first = curve.begin(); first != curve.end();) {
+    const auto end = std::find_if(
+        first, curve.end(), [&](const Point& point) { return point.layout != first->layout; });
+    std::string clause = first->layout + " at " + format_size(first->dag_bytes);
+    if (end - first > 1) clause += " to " + format_size(std::prev(end)->dag_bytes);
+    if (!first->layout_reason.empty()) clause += " (" + first->layout_reason + ")";
+    clauses.push_back(clause);
+    first = end;
+  }
+  return fmt::format("Layout auto chose {}.", fmt::join(clauses, "; "));
+}
+
+struct Entry {
+  double hashrate = 0;
+  const Series* series = nullptr;
+
+  [[nodiscard]] std::string name() const {
+    return series->device.backend + " with layout " + layout_label(*series);
+  }
+};
+
+std::string best_at(std::uint64_t dag_bytes, std::vector<Entry> entries) {
+  std::ranges::stable_sort(entries, std::greater{}, &Entry::hashrate);
+  const double lead = entries[0].hashrate / entries[1].hashrate - 1;
+  if (lead <= equal_within) {
+    return fmt::format("at {}, {} and {} are best, within 1% of each other", format_size(dag_bytes),
+                       entries[0].name(), entries[1].name());
+  }
+  return fmt::format("at {}, {} is best, {:.1f}% faster than {}", format_size(dag_bytes),
+                     entries[0].name(), 100 * lead, entries[1].name());
+}
+
+/// Near today's DAGs, and at the largest size that two of them ran, where layouts differ most.
+std::string best_of(const std::vector<const Series*>& rivals, Date today) {
+  std::map<std::uint64_t, std::vector<Entry>> contests;
+  for (const Series* series : rivals) {
+    for (const Point& point : series->curve()) {
+      contests[point.dag_bytes].push_back({point.hashrate, series});
+    }
+  }
+  std::erase_if(contests, [](const auto& contest) { return contest.second.size() < 2; });
+  if (contests.empty()) return {};
+  const auto typical = std::ranges::min_element(
+      contests, {}, [&](const auto& contest) { return distance_from_coins(contest.first, today); });
+  const auto largest = std::prev(contests.end());
+  return fmt::format("On {} ({}): {}{}.", rivals[0]->device.name, rivals[0]->algorithm,
+                     best_at(typical->first, typical->second),
+                     largest == typical ? "" : "; " + best_at(largest->first, largest->second));
+}
+
+}  // namespace
+
+std::string headline(const Series& series, const Diagnosis& diagnosis) {
+  if (series.curve().empty()) return "Nothing ran";
+  switch (diagnosis.verdict) {
+    case Verdict::too_few_points:
+      return "Too few sizes to judge the curve";
+    case Verdict::noisy:
+      return "Too noisy to judge";
+    case Verdict::throttling:
+      return "Slowed by throttling";
+    case Verdict::unexplained_drop:
+      return "A drop that memory does not explain";
+    case Verdict::tlb_cliff:
+      return (diagnosis.cliff()->from_first_size ? "TLB cliff at or below " : "TLB cliff past ") +
+             format_size(diagnosis.cliff()->knee_bytes);
+    default:
+      return "No cliff up to " + format_size(series.curve().back().dag_bytes);
+  }
+}
+
+std::vector<std::string> explain(const Series& series, const Diagnosis& diagnosis, Date today) {
+  const std::vector<Point> curve = series.curve();
+  if (curve.empty()) return {};
+  std::vector<std::string> text;
+  if (diagnosis.verdict == Verdict::noisy) {
+    text.push_back(fmt::format(
+        "The points scatter by {}, which is too noisy to judge: it could hide a cliff or fake "
+        "one. Stop whatever else uses the device, and measure again with a longer --seconds.",
+        percent(diagnosis.noise)));
+  }
+  if (diagnosis.verdict == Verdict::flat) {
+    text.push_back(fmt::format("The rate is level from {} to {}.",
+                               format_size(curve.front().dag_bytes),
+                               format_size(curve.back().dag_bytes)));
+  }
+  for (const Finding& finding : diagnosis.findings) {
+    text.push_back(describe(finding, series.device));
+  }
+  if (const auto cliff = diagnosis.cliff()) {
+    text.push_back(coins_and_cliff(*cliff, today));
+    text.push_back(driver_advice(series.device) +
+                   " Cutting the DAG into several buffers does not help by itself.");
+  } else if (diagnosis.verdict == Verdict::flat || diagnosis.verdict == Verdict::cache_edge ||
+             diagnosis.verdict == Verdict::slope) {
+    text.push_back(coins_without_cliff(curve, today));
+  }
+  text.push_back(what_limits(curve, series.device, today));
+  text.push_back(throttling_note(curve));
+  if (series.layout == "auto" && series.device.backend != to_string(Backend::cpu)) {
+    text.push_back(layout_choices(curve));
+  }
+  std::erase(text, "");
+  return text;
+}
+
+std::vector<std::string> recommend(const Results& results, Date today) {
+  std::vector<std::string> text;
+  for (const Series& series : results.series) {
+    std::vector<const Series*> rivals;
+    for (const Series& other : results.series) {
+      if (on_same_card(series, other) && series.algorithm == other.algorithm) {
+        rivals.push_back(&other);
+      }
+    }
+    if (rivals.front() == &series) text.push_back(best_of(rivals, today));
+  }
+  std::erase(text, "");
+  return text;
+}
+
+std::string iso_date(Date date) {
+  const std::chrono::year_month_day day(date);
+  return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(day.year()),
+                     static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()));
+}
+
+}  // namespace dagmine::bench

@@ -1,0 +1,25 @@
+// The diagnosis in plain words.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "miner/bench/coins.h"
+#include "miner/bench/diagnosis.h"
+#include "miner/bench/results.h"
+
+namespace dagmine::bench {
+
+/// A few words, such as "TLB cliff past 64 GiB".
+std::string headline(const Series& series, const Diagnosis& diagnosis);
+
+/// What the curve shows, what holds the rate back, and what may help. A paragraph each.
+std::vector<std::string> explain(const Series& series, const Diagnosis& diagnosis, Date today);
+
+/// Which back end and layout is best, for each card on which several were measured.
+std::vector<std::string> recommend(const Results& results, Date today);
+
+/// "2026-12-25".
+std::string iso_date(Date date);
+
+}  // namespace dagmine::bench

@@ -1,0 +1,289 @@
+#include "miner/bench/dagsim.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <optional>
+#include <set>
+#include <stdexcept>
+#include <string>
+
+namespace dagmine::bench {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+constexpr double bytes_per_hash = 8192;
+constexpr std::string_view digits = "0123456789";
+
+struct Header {
+  char separator = ' ';
+  std::size_t columns = 0;
+  std::size_t size_column = 0;
+  std::size_t rate_column = 0;
+  double size_unit = mib;
+  double rate_unit = 1e6;
+};
+
+struct Record {
+  std::size_t line = 0;
+  std::string size;
+  std::string rate;  ///< Empty for a point that did not run.
+  Cells others;
+};
+
+[[noreturn]] void refuse(std::size_t line, const std::string& why) {
+  throw std::invalid_argument(fmt::format("line {}: {}", line, why));
+}
+
+bool has(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  std::string out;
+  std::size_t start = 0;
+  for (std::size_t at = 0; (at = text.find(from, start)) != std::string::npos;) {
+    out.append(text, start, at - start).append(to);
+    start = at + from.size();
+  }
+  text = out.append(text, start);
+}
+
+/// With every kind of line end made one, and the marks that stand between thousands made "'".
+Cells lines_of(std::string text) {
+  replace_all(text, "\r\r\n", "\n");
+  replace_all(text, "\r\n", "\n");
+  replace_all(text, "\r", "\n");
+  for (const char* space : {"\u00a0", "\u202f", "\u2009", "\u2019", "\xa0"}) {
+    replace_all(text, space, "'");
+  }
+  Cells lines(1);
+  for (const char letter : text) {
+    if (letter == '\n') {
+      lines.emplace_back();
+    } else {
+      lines.back() += letter;
+    }
+  }
+  return lines;
+}
+
+/// A space as the separator stands for any run of blanks.
+Cells split(std::string_view line, char separator) {
+  Cells cells(1);
+  bool is_quoted = false;
+  for (const char letter : line) {
+    if (letter == '"') {
+      is_quoted = !is_quoted;
+    } else if (!is_quoted && (letter == separator || (separator == ' ' && letter == '\t'))) {
+      cells.emplace_back();
+    } else {
+      cells.back() += letter;
+    }
+  }
+  for (std::string& cell : cells) {
+    cell.erase(cell.find_last_not_of(" \t'") + 1).erase(0, cell.find_first_not_of(" \t'"));
+  }
+  if (separator == ' ') std::erase(cells, "");
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
+/// Titles that only spaces separate: "size" and a unit in brackets belong to the word before.
+Cells titles_in(const Cells& words) {
+  Cells titles;
+  for (const std::string& word : words) {
+    const bool continues = word.starts_with('(') || word.starts_with("size") || word == "rate";
+    if (continues && !titles.empty()) {
+      titles.back() += " " + word;
+    } else {
+      titles.push_back(word);
+    }
+  }
+  return titles;
+}
+
+std::optional<Header> header_in(std::string line) {
+  for (char& letter : line) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  for (const char separator : {'\t', ';', ',', '|', ' '}) {
+    const Cells titles = separator == ' ' ? titles_in(split(line, ' ')) : split(line, separator);
+    const auto column_with = [&](std::string_view word) -> std::size_t {
+      return std::ranges::find_if(titles, [&](const auto& title) { return has(title, word); }) -
+             titles.begin();
+    };
+    Header header{separator, titles.size(), column_with("size"), column_with("hash")};
+    if (std::max(header.size_column, header.rate_column) == titles.size()) continue;
+    if (header.size_column == header.rate_column) continue;
+    const std::string& size = titles[header.size_column];
+    const std::string& rate = titles[header.rate_column];
+    if (has(size, "gb") || has(size, "gib")) header.size_unit = gib;
+    if (has(rate, "kh")) header.rate_unit = 1e3;
+    if (has(rate, "gh")) header.rate_unit = 1e9;
+    return header;
+  }
+  return std::nullopt;
+}
+
+bool looks_like_number(std::string_view cell) {
+  return cell.find_first_of(digits) != std::string_view::npos &&
+         cell.find_first_not_of("0123456789.,' eE+-") == std::string_view::npos;
+}
+
+/// For rows that were pasted without their header.
+std::optional<Header> header_implied_by(std::string_view line) {
+  for (const char separator : {'\t', ';', ' ', ','}) {
+    const Cells cells = split(line, separator);
+    if (cells.size() == 3 && std::ranges::all_of(cells, looks_like_number)) {
+      return Header{.separator = separator, .columns = 3, .size_column = 0, .rate_column = 2};
+    }
+  }
+  return std::nullopt;
+}
+
+/// Nothing for a blank line, a note or a footer.
+std::optional<Record> record_in(std::string_view line, std::size_t number, const Header& header) {
+  Cells cells = split(line, header.separator);
+  // An editor may have turned some tabs into spaces.
+  if (cells.size() == 1 && header.separator == '\t') cells = split(line, ' ');
+  const std::size_t count = cells.size();
+  const auto first = std::ranges::find_if(cells, [](const auto& cell) { return !cell.empty(); });
+  const bool starts_with_digit = first != cells.end() && has(digits, first->substr(0, 1));
+  const bool has_size = count > header.size_column &&
+                        cells[header.size_column].find_first_of(digits) != std::string::npos;
+  const bool has_rate = count > header.rate_column && looks_like_number(cells[header.rate_column]);
+  if (!starts_with_digit && !(has_size && has_rate)) return std::nullopt;
+
+  if (count > header.columns || (header.separator == ' ' && count < header.columns)) {
+    refuse(number, fmt::format("it has {} fields under {} titles, so it is ambiguous which is "
+                               "which; separate the columns with tabs or semicolons",
+                               count, header.columns));
+  }
+  cells.resize(header.columns);
+  return Record{number, cells[header.size_column], cells[header.rate_column], cells};
+}
+
+std::vector<Record> records_in(const Cells& lines, Header& header) {
+  std::optional<Header> latest;
+  std::vector<Record> records;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    // A title may use the same words, so the last header before the first row counts.
+    if (const auto found = header_in(lines[i])) {
+      if (records.empty()) latest = found;
+      continue;
+    }
+    if (!latest) latest = header_implied_by(lines[i]);
+    if (!latest) continue;
+    if (auto record = record_in(lines[i], i + 1, *latest)) records.push_back(std::move(*record));
+    if (records.size() > max_points_read) {
+      refuse(i + 1, fmt::format("it is past the limit of {} points", max_points_read));
+    }
+  }
+  if (records.empty()) {
+    throw std::invalid_argument(
+        "it holds no rows under the titles \"DAG size\" and \"Hashrate\"; give a file from "
+        "dagSimCL or from dagmine bench --json");
+  }
+  header = *latest;
+  return records;
+}
+
+/// `point` is the decimal mark. Any other mark must stand before a group of three digits.
+std::optional<double> number_in(std::string_view cell, char point) {
+  const std::size_t whole = std::min({cell.find(point), cell.find_first_of("eE"), cell.size()});
+  std::string plain;
+  for (std::size_t i = cell.starts_with('+') ? 1 : 0; i < cell.size(); ++i) {
+    if (i >= whole || has(digits, cell.substr(i, 1))) {
+      if (cell[i] == '.' && point != '.') return std::nullopt;
+      plain += cell[i] == point ? '.' : cell[i];
+    } else if (!has(".,' ", cell.substr(i, 1)) || (whole - i) % 4 != 0 || plain.empty() ||
+               plain == "0") {
+      return std::nullopt;
+    }
+  }
+  double value = 0;
+  const char* const end = plain.data() + plain.size();
+  const auto result = std::from_chars(plain.data(), end, value);
+  if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
+  return value;
+}
+
+/// The file as it reads with one decimal mark.
+struct Reading {
+  std::vector<Point> points;
+  std::string problem;     ///< With the row that follows the last point.
+  bool is_natural = true;  ///< Sizes are whole, as dagSimCL's are, and the other columns parse.
+};
+
+Reading reading_with(char mark, const std::vector<Record>& records, const Header& header) {
+  Reading reading;
+  for (const Record& record : records) {
+    const double size = number_in(record.size, mark).value_or(0);
+    const double rate = record.rate.empty() ? 0 : number_in(record.rate, mark).value_or(-1);
+    const double size_bytes = size * header.size_unit;
+    const double hashrate = rate * header.rate_unit;
+    if (size_bytes < min_dag_bytes || size_bytes > max_dag_bytes) {
+      reading.problem = fmt::format("\"{:.40}\" is not a size up to 256 GiB", record.size);
+    } else if (hashrate < 0 || hashrate > 1e15) {
+      reading.problem = fmt::format("\"{:.40}\" is not a hashrate", record.rate);
+    }
+    if (!reading.problem.empty()) break;
+
+    reading.is_natural &= std::fmod(size_bytes, mib) == 0;
+    for (const std::string& cell : record.others) {
+      reading.is_natural &= number_in(cell, mark) || !number_in(cell, mark == '.' ? ',' : '.');
+    }
+    Point point{.dag_bytes = static_cast<std::uint64_t>(size_bytes)};
+    if (hashrate < min_hashrate) {
+      point.skipped = "the file gives no rate";
+    } else {
+      point.hashrate = hashrate;
+      // dagSimCL's own column says the same, but in GiB.
+      point.bandwidth = hashrate * bytes_per_hash;
+    }
+    reading.points.push_back(point);
+  }
+  return reading;
+}
+
+std::vector<Point> only_reading(const std::vector<Record>& records, const Header& header) {
+  const Reading dot = reading_with('.', records, header);
+  const Reading comma = reading_with(',', records, header);
+  const Reading& further = dot.points.size() >= comma.points.size() ? dot : comma;
+  if (!further.problem.empty()) {
+    refuse(records[further.points.size()].line,
+           further.problem + ", written as the numbers above it are");
+  }
+  if (dot.points.size() != comma.points.size() || dot.points == comma.points) return further.points;
+  if (dot.is_natural != comma.is_natural) return dot.is_natural ? dot.points : comma.points;
+
+  const std::size_t row = std::ranges::mismatch(dot.points, comma.points).in1 - dot.points.begin();
+  const bool in_size = dot.points[row].dag_bytes != comma.points[row].dag_bytes;
+  refuse(records[row].line,
+         fmt::format("\"{}\" is ambiguous: nothing in the file shows whether its mark is for "
+                     "decimals or for thousands; give one rate a fourth decimal, as in 30.3250",
+                     in_size ? records[row].size : records[row].rate));
+}
+
+}  // namespace
+
+std::vector<Point> read_dagsim(std::string_view text) {
+  Header header;
+  const std::vector<Record> records = records_in(lines_of(std::string(text)), header);
+  std::vector<Point> points = only_reading(records, header);
+  std::set<std::uint64_t> sizes;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (sizes.insert(points[i].dag_bytes).second) continue;
+    refuse(records[i].line,
+           fmt::format("the size {} comes twice, so it is ambiguous which curve a row is on; save "
+                       "each run in a file of its own, or give dagmine's JSON",
+                       records[i].size));
+  }
+  return points;
+}
+
+}  // namespace dagmine::bench

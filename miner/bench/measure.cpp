@@ -1,0 +1,188 @@
+#include "miner/bench/measure.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "kernels/algo/ethash.h"
+#include "kernels/algo/keccak.h"
+#include "miner/bench/statistics.h"
+
+namespace dagmine::bench {
+namespace {
+
+constexpr Seconds short_warm_up{0.25};
+// A power cap takes a second to settle the clocks, and the card averages its watts over as long.
+constexpr Seconds long_warm_up{1.0};
+constexpr Seconds sample_time{0.06};
+constexpr Seconds longest_sampling{2.0};
+constexpr Seconds ceiling_time{0.2};
+
+constexpr std::size_t least_samples = 3;
+constexpr std::size_t steady_samples = 8;
+constexpr double steady_spread = 0.005;
+constexpr double steady_drift = 0.002;
+
+constexpr double solutions_per_batch = 4;
+constexpr std::size_t solutions_checked = 8;
+
+/// Keeps the device busy, as mining does, and holds on to some of what it finds.
+class Search {
+ public:
+  Search(Engine& engine, std::uint32_t batch_size, const Instruments& instruments)
+      : engine_(engine),
+        instruments_(instruments),
+        next_{.work = {.header = keccak256(bytes_of(Hash256{})),
+                       .target = Target::one_in(batch_size / solutions_per_batch)},
+              .nonces = {.first = 0, .count = batch_size}} {
+    for (std::size_t i = 0; i < Engine::max_in_flight; ++i) submit();
+  }
+
+  /// Hashes a second, from one batch's end to another's at least `duration` later.
+  double run_for(Seconds duration) {
+    const Seconds start = instruments_.now();
+    const std::uint64_t before = hashes_;
+    Seconds elapsed{};
+    while (elapsed <= duration) {
+      collect();
+      submit();
+      elapsed = instruments_.now() - start;
+    }
+    return static_cast<double>(hashes_ - before) / elapsed.count();
+  }
+
+  /// Batches that ended while the host was busy would otherwise count as having taken no time.
+  void catch_up() {
+    for (std::size_t i = 0; i < Engine::max_in_flight; ++i) {
+      collect();
+      submit();
+    }
+  }
+
+  void finish() {
+    for (std::size_t i = 0; i < Engine::max_in_flight; ++i) collect();
+  }
+
+  void verify(const LightDataset& dataset) const {
+    for (const Solution& solution : latest_) {
+      if (solution.result != ethash(dataset, next_.work.header, solution.nonce)) {
+        throw SelfTestFailed("the hash of nonce " + nonce_to_hex(solution.nonce) +
+                             " differs from the host's; check the card's clocks and cooling");
+      }
+    }
+    // A kernel that passed over nonces would look fast, and every hash it gave would be right.
+    const double expected = static_cast<double>(hashes_) / next_.work.target.expected_hashes();
+    if (found_ == 0 || std::abs(static_cast<double>(found_) - expected) > 6 * std::sqrt(expected)) {
+      throw SelfTestFailed("the search found " + std::to_string(found_) +
+                           " solutions where about " + std::to_string(std::llround(expected)) +
+                           " exist");
+    }
+  }
+
+ private:
+  void submit() {
+    engine_.submit(next_);
+    next_.nonces.first += next_.nonces.count;
+  }
+
+  void collect() {
+    const BatchResult result = engine_.collect();
+    hashes_ += result.batch.nonces.count;
+    found_ += result.solutions.size() + result.overflow;
+    for (const Solution& solution : result.solutions) {
+      if (latest_.size() == solutions_checked) latest_.erase(latest_.begin());
+      latest_.push_back(solution);
+    }
+  }
+
+  Engine& engine_;
+  const Instruments& instruments_;
+  Batch next_;
+  std::uint64_t hashes_ = 0;
+  std::uint64_t found_ = 0;
+  std::vector<Solution> latest_;
+};
+
+bool is_steady(std::span<const double> rates) {
+  const double drift = median(rates.last(rates.size() / 2)) / median(rates.first(rates.size() / 2));
+  return relative_spread(rates) <= steady_spread && std::abs(drift - 1) <= steady_drift;
+}
+
+std::vector<double> sample(Search& search, Seconds duration, const Instruments& instruments,
+                           const Progress& progress) {
+  const bool until_steady = duration == Seconds::zero();
+  const Seconds limit = until_steady ? longest_sampling : duration;
+  const Seconds each = std::min(sample_time, limit / steady_samples);
+  const Seconds start = instruments.now();
+  std::vector<double> rates;
+  while (rates.size() < least_samples || instruments.now() - start < limit) {
+    progress(measuring_stage, std::min((instruments.now() - start) / limit, 1.0));
+    rates.push_back(search.run_for(each));
+    if (until_steady && rates.size() >= steady_samples) {
+      const auto recent = std::span(rates).last(steady_samples);
+      if (is_steady(recent)) return {recent.begin(), recent.end()};
+    }
+  }
+  return rates;
+}
+
+std::vector<std::string> either_throttle(const SensorReading& first, const SensorReading& last) {
+  std::vector<std::string> reasons = first.throttled;
+  for (const std::string& reason : last.throttled) {
+    if (std::ranges::count(reasons, reason) == 0) reasons.push_back(reason);
+  }
+  return reasons;
+}
+
+}  // namespace
+
+DatasetSpec dataset_sized(const Algorithm& algorithm, std::uint64_t dag_bytes) {
+  // Primes, as on every chain: a power of two would turn the kernel's modulo into a mask.
+  return {.cache_rows = largest_prime_up_to(mib / item_bytes),
+          .pages = largest_prime_up_to(static_cast<std::uint32_t>(dag_bytes / page_bytes)),
+          .parents = algorithm.parents};
+}
+
+Point measure(Engine& engine, const Algorithm& algorithm, const LightDataset& dataset,
+              Seconds duration, const Instruments& instruments, const Progress& progress) {
+  const LoadReport load = engine.load(algorithm, dataset, progress);
+  const auto at_most_duration = [&](Seconds time) {
+    return duration == Seconds::zero() ? time : std::min(time, duration);
+  };
+
+  // Sensors can take milliseconds to answer, so they are read around the samples, under load.
+  const bool has_power = instruments.sense().watts.has_value();
+  Search search(engine, load.tuning.batch_size, instruments);
+  search.run_for(has_power ? long_warm_up : at_most_duration(short_warm_up));
+  const SensorReading first = instruments.sense();
+  search.catch_up();
+  const std::vector<double> rates = sample(search, duration, instruments, progress);
+  const SensorReading last = instruments.sense();
+  search.finish();
+  const double ceiling = engine.measure_ceiling(at_most_duration(ceiling_time));
+  search.verify(dataset);
+
+  return {.dag_bytes = dataset.spec.dataset_bytes(),
+          .layout = std::string(to_string(load.layout)),
+          .layout_reason = load.layout_reason,
+          .segments = static_cast<std::uint32_t>(load.segment_bytes.size()),
+          .code_path = load.code_path,
+          .group_size = load.tuning.group_size,
+          .hashes_in_flight = load.tuning.hashes_in_flight,
+          .batch_size = load.tuning.batch_size,
+          .hashrate = median(rates),
+          .spread = relative_spread(rates),
+          .samples = static_cast<std::uint32_t>(rates.size()),
+          .bandwidth = median(rates) * algorithm.bytes_per_hash,
+          .ceiling = ceiling,
+          .build_seconds = load.build_time.count(),
+          .verified = true,
+          .watts = last.watts.value_or(0),
+          .core_clock_mhz = last.core_clock_mhz.value_or(0),
+          .memory_clock_mhz = last.memory_clock_mhz.value_or(0),
+          .throttled = either_throttle(first, last)};
+}
+
+}  // namespace dagmine::bench

@@ -1,0 +1,20 @@
+// The results, for people and for spreadsheets. No number depends on the locale.
+#pragma once
+
+#include <string>
+
+#include "miner/bench/coins.h"
+#include "miner/bench/results.h"
+
+namespace dagmine::bench {
+
+/// Tables, a chart and the diagnosis, in ASCII apart from the devices' names.
+std::string to_text(const Results& results, Date today);
+
+/// A row for each point. It starts with dagSimCL's three columns.
+std::string to_csv(const Results& results);
+
+/// One page that loads nothing and runs no script.
+std::string to_html(const Results& results, Date today);
+
+}  // namespace dagmine::bench

@@ -1,0 +1,40 @@
+// A card's power, clocks and throttling, read through NVIDIA's management library. Nothing here
+// changes a setting. It loads a driver, so only a worker process uses it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/shared_library.h"
+
+namespace dagmine {
+
+inline constexpr std::string_view power_cap_throttle = "power_cap";
+
+/// Whatever the card does not report is left empty.
+struct SensorReading {
+  std::optional<double> watts;
+  std::optional<std::uint32_t> core_clock_mhz;
+  std::optional<std::uint32_t> memory_clock_mhz;
+  /// What holds the clocks down: "power_cap", "thermal", "power_brake" or "hardware_slowdown".
+  std::vector<std::string> throttled;
+};
+
+class Sensors {
+ public:
+  /// Never fails: with no library, or no NVIDIA card at this address, readings are empty.
+  explicit Sensors(const std::string& pci_address,
+                   const std::string& library = "libnvidia-ml.so.1");
+
+  /// May take a few milliseconds.
+  [[nodiscard]] SensorReading read() const;
+
+ private:
+  std::optional<SharedLibrary> nvml_;
+  void* card_ = nullptr;
+};
+
+}  // namespace dagmine

@@ -1,0 +1,155 @@
+#include "miner/bench/measure.h"
+
+#include <gmock/gmock.h>
+
+#include <deque>
+
+#include "kernels/algo/ethash.h"
+
+namespace dagmine::bench {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+/// Gives real hashes of a very cheap dataset, at a rate that a test sets against the time.
+class TimedEngine : public Engine {
+ public:
+  std::function<double(double)> rate_at = [](double) { return 400; };
+  std::function<void(BatchResult&)> tamper = [](BatchResult&) {};
+  std::function<SensorReading()> sense = [] { return SensorReading{}; };
+  Seconds clock{};
+  std::deque<Batch> in_flight;
+  std::size_t times_idle = 0;
+
+  Point run(Seconds duration = {}) {
+    std::vector<Row> cache(31);
+    build_light_cache({}, cache);
+    const LightDataset dataset{{.cache_rows = 31, .pages = 509, .parents = 1}, cache};
+    return measure(*this, algorithm_named("ethash"), dataset, duration,
+                   {.now = [&] { return clock; }, .sense = sense}, [](std::string_view, double) {});
+  }
+
+  LoadReport load(const Algorithm& /*algorithm*/, const LightDataset& dataset,
+                  const Progress& /*progress*/) override {
+    dataset_ = dataset;
+    return {.layout = Layout::split,
+            .segment_bytes = {1, 1, 1},
+            .layout_reason = "a reason",
+            .tuning = {.group_size = 64, .hashes_in_flight = 2, .batch_size = 4},
+            .build_time = Seconds(1.5)};
+  }
+
+  void submit(const Batch& batch) override {
+    EXPECT_LT(in_flight.size(), max_in_flight);
+    times_idle += in_flight.empty() ? 1 : 0;
+    in_flight.push_back(batch);
+  }
+
+  BatchResult collect() override {
+    BatchResult result{.batch = in_flight.at(0)};
+    in_flight.pop_front();
+    const auto& [work, nonces] = result.batch;
+    for (std::uint64_t nonce = nonces.first; nonces.contains(nonce); ++nonce) {
+      const HashResult hash = ethash(dataset_, work.header, nonce);
+      if (work.target.is_met_by(hash.final_hash)) result.solutions.push_back({nonce, hash});
+    }
+    clock += Seconds(static_cast<double>(nonces.count) / rate_at(clock.count()));
+    tamper(result);
+    return result;
+  }
+
+  Row read_item(std::uint32_t index) override { return dataset_item(dataset_, index); }
+
+  double measure_ceiling(Seconds /*duration*/) override {
+    EXPECT_TRUE(in_flight.empty());
+    return 500 * 8192;
+  }
+
+ private:
+  LightDataset dataset_;
+};
+
+TEST(Measure, ReportsTheRateBesideTheCeilingAndWhatTheEngineChose) {
+  TimedEngine engine;
+  const Point point = engine.run();
+  EXPECT_NEAR(point.hashrate, 400, 1e-6);
+  EXPECT_NEAR(point.ceiling_share(), 0.8, 1e-9);
+  EXPECT_NEAR(point.spread, 0, 1e-9);
+  EXPECT_TRUE(point.verified);
+  EXPECT_EQ(point.build_seconds, 1.5);
+  EXPECT_EQ(point.layout, "split");
+  EXPECT_EQ(point.layout_reason, "a reason");
+  EXPECT_EQ(point.segments, 3U);
+  EXPECT_EQ(engine.times_idle, 1U);
+  EXPECT_LT(engine.clock, Seconds(1));
+}
+
+TEST(Measure, WaitsForADriftingClockToSettle) {
+  TimedEngine engine;
+  engine.rate_at = [](double time) { return 400 + 40 * std::max(1.2 - time, 0.0); };
+  EXPECT_NEAR(engine.run().hashrate, 400, 0.4);
+}
+
+TEST(Measure, OneStallDoesNotMoveTheRate) {
+  TimedEngine engine;
+  engine.rate_at = [](double time) { return time > 0.5 && time < 0.52 ? 20 : 400; };
+  EXPECT_NEAR(engine.run().hashrate, 400, 1e-6);
+}
+
+TEST(Measure, GivesUpOnARateThatNeverSettlesAndShowsItsSpread) {
+  TimedEngine engine;
+  engine.rate_at = [](double time) { return static_cast<int>(time * 6) % 2 == 0 ? 300 : 400; };
+  EXPECT_GT(engine.run().spread, 0.1);
+  EXPECT_LT(engine.clock, Seconds(3));
+}
+
+TEST(Measure, SamplesForAsLongAsAsked) {
+  TimedEngine engine;
+  engine.run(Seconds(3));
+  EXPECT_NEAR(engine.clock.count(), 3.25, 0.2);
+}
+
+TEST(Measure, ReadsPowerUnderLoadOnceItHasSettled) {
+  TimedEngine engine;
+  engine.sense = [&] {
+    if (engine.in_flight.empty() || engine.clock < Seconds(1)) return SensorReading{.watts = 100};
+    return SensorReading{.watts = 800, .throttled = {"power_cap"}};
+  };
+  const Point point = engine.run();
+  EXPECT_NEAR(point.hashes_per_joule(), 0.5, 1e-9);
+  EXPECT_THAT(point.throttled, ElementsAre("power_cap"));
+}
+
+TEST(Measure, WrongHashesGiveNoRate) {
+  TimedEngine engine;
+  engine.tamper = [](BatchResult& result) { result.solutions[0].result.mix_hash.bytes[9] ^= 1; };
+  EXPECT_THAT([&] { engine.run(); }, ThrowsMessage<SelfTestFailed>(HasSubstr("differs")));
+}
+
+TEST(Measure, SkippedNoncesGiveNoRate) {
+  TimedEngine engine;
+  engine.tamper = [](BatchResult& result) { result.solutions.resize(2); };
+  EXPECT_THAT([&] { engine.run(); }, ThrowsMessage<SelfTestFailed>(HasSubstr("solutions where")));
+}
+
+TEST(Measure, TheLargestDatasetHasAPrimeNumberOfPages) {
+  EXPECT_EQ(dataset_sized(algorithm_named("ethash"), 256 * gib).pages, 2'147'483'647U);
+}
+
+TEST(Sensors, ReadWhatTheCardAtTheAddressReports) {
+  const SensorReading reading = Sensors("0000:01:00.0", FAKE_NVML).read();
+  EXPECT_EQ(reading.watts, 698.5);
+  EXPECT_EQ(reading.core_clock_mhz, 1755U);
+  EXPECT_FALSE(reading.memory_clock_mhz);
+  EXPECT_THAT(reading.throttled, ElementsAre("power_cap", "thermal"));
+}
+
+TEST(Sensors, AreEmptyForAnotherCardOrWithNoLibrary) {
+  EXPECT_FALSE(Sensors("0000:02:00.0", FAKE_NVML).read().watts);
+  EXPECT_FALSE(Sensors("0000:01:00.0", "libdagmine-absent.so").read().watts);
+}
+
+}  // namespace
+}  // namespace dagmine::bench
