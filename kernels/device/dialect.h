@@ -4,7 +4,7 @@
 
 typedef unsigned int u32;
 
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
 
 typedef ulong u64;
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
@@ -42,7 +42,7 @@ typedef unsigned long long u64;
 
 #if defined(PATH_NVIDIA_SHUFFLE) || defined(PATH_NVIDIA_WARP_MEMORY)
 #define NVIDIA_WARPS
-#if defined(__OPENCL_VERSION__) || defined(__CUDA_ARCH__)
+#if defined(__OPENCL_C_VERSION__) || defined(__CUDA_ARCH__)
 #define NVIDIA_PTX
 #endif
 #endif
@@ -51,7 +51,7 @@ typedef unsigned long long u64;
 // must reach it, because on most devices it is the group's barrier.
 #if !defined(NVIDIA_WARPS)
 #define team_sync() group_sync()
-#elif defined(__OPENCL_VERSION__)
+#elif defined(__OPENCL_C_VERSION__)
 #define team_sync() asm volatile("bar.warp.sync 0xffffffff;" ::: "memory")
 #else
 #define team_sync() __syncwarp()
@@ -59,7 +59,7 @@ typedef unsigned long long u64;
 
 // team_shuffle(value, from, size) is `value` as thread `from` of a team of `size` has it.
 // Paths without it go through local memory.
-#if defined(PATH_NVIDIA_SHUFFLE) && defined(__OPENCL_VERSION__)
+#if defined(PATH_NVIDIA_SHUFFLE) && defined(__OPENCL_C_VERSION__)
 #define HAS_SHUFFLE
 DEVICE u32 team_shuffle(u32 value, u32 from, u32 size) {
   u32 result;
@@ -99,7 +99,7 @@ DEVICE u64 rotate_left64(u64 value, u32 count) {
   asm("shf.l.wrap.b32 %0, %1, %2, %3;" : "=r"(new_low) : "r"(high), "r"(low), "r"(count));
   asm("shf.l.wrap.b32 %0, %1, %2, %3;" : "=r"(new_high) : "r"(low), "r"(high), "r"(count));
   return join_words(new_low, new_high);
-#elif defined(__OPENCL_VERSION__)
+#elif defined(__OPENCL_C_VERSION__)
   return rotate(value, (u64)count);
 #else
   return value << count | value >> (-count & 63);

@@ -1,0 +1,51 @@
+// The real NVRTC, which needs no GPU.
+#include "kernels/cuda/compiler.h"
+
+#include <gmock/gmock.h>
+
+#include "tests/kernels/gpu/all_sources.h"
+
+namespace dagmine::cuda {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+constexpr int cuda_13 = 13000;
+
+class Architecture : public testing::TestWithParam<int> {};
+
+TEST_P(Architecture, CompilesEveryKernelWithoutSpillsOrWarnings) {
+  const Compiler compiler(GetParam(), cuda_13);
+  for (const gpu::CodePath path : {gpu::nvidia_warp_memory, gpu::nvidia_shuffle}) {
+    for (const gpu::Source& source : test::all_sources(path)) {
+      const Compiled compiled = compiler.compile(source);
+      EXPECT_TRUE(compiled.image.starts_with("\177ELF"));
+      EXPECT_THAT(compiled.log, HasSubstr(" 0 bytes stack frame, 0 bytes spill stores"));
+      EXPECT_THAT(compiled.log, testing::Not(HasSubstr("warning")));
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Nvrtc, Architecture, testing::Values(75, 90, 120),
+                         testing::PrintToStringParamName());
+
+TEST(Nvrtc, GivesPtxForACardNewerThanItself) {
+  const gpu::Source source = test::all_sources(gpu::nvidia_shuffle).back();
+  EXPECT_THAT(Compiler(990, cuda_13).compile(source).image, HasSubstr(".entry read_at_random"));
+}
+
+TEST(Nvrtc, ExplainsACardOrDriverThatIsTooOld) {
+  EXPECT_THAT([] { Compiler(30, cuda_13); },
+              ThrowsMessage<DeviceError>(HasSubstr("--backend opencl")));
+  EXPECT_THAT([] { Compiler(90, 11080); }, ThrowsMessage<DeviceError>(HasSubstr("update it")));
+}
+
+TEST(Nvrtc, PassesOnTheCompilersComplaint) {
+  EXPECT_THAT(
+      [] { return Compiler(90, cuda_13).compile({.text = "int x = nonsense;", .entry = "x"}); },
+      ThrowsMessage<gpu::CompileError>(HasSubstr("nonsense")));
+}
+
+}  // namespace
+}  // namespace dagmine::cuda

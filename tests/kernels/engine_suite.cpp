@@ -1,0 +1,135 @@
+#include "tests/kernels/engine_suite.h"
+
+#include <gmock/gmock.h>
+
+#include <numeric>
+
+#include "kernels/algo/ethash.h"
+#include "tests/support/print.h"
+
+namespace dagmine::test {
+
+LoadReport load(Engine& engine, const OwnedDataset& dataset) {
+  return engine.load(algorithm_named("ethash"), dataset.light(), [](std::string_view, double) {});
+}
+
+BatchResult search(Engine& engine, const Batch& batch) {
+  engine.submit(batch);
+  return engine.collect();
+}
+
+std::vector<Solution> reference_search(const OwnedDataset& dataset, const Batch& batch) {
+  std::vector<Solution> solutions;
+  for (std::uint64_t i = 0; i < batch.nonces.count; ++i) {
+    const std::uint64_t nonce = batch.nonces.first + i;
+    const HashResult result = ethash(dataset.light(), batch.work.header, nonce);
+    if (batch.work.target.is_met_by(result.final_hash)) solutions.push_back({nonce, result});
+  }
+  return solutions;
+}
+
+void EngineSuite::SetUp() {
+  if (!GetParam().open({})) GTEST_SKIP() << "skipped: this machine has no " << GetParam().name;
+}
+
+namespace {
+
+Batch every_hash(std::uint64_t first, std::uint64_t count) {
+  return {.work = {.header = {{1, 2, 3}}, .target = Target::easiest()}, .nonces = {first, count}};
+}
+
+/// Loads the dataset in so many segments, and checks hashes and the items at each segment's edges.
+std::unique_ptr<Engine> check_in_segments(const EngineCase& kind, const OwnedDataset& dataset,
+                                          std::uint64_t segments, std::uint64_t alignment) {
+  const std::uint64_t total = dataset.light().spec.dataset_bytes();
+  auto engine = kind.open({.chunk_bytes = (total / segments / alignment + 1) * alignment,
+                           .tuning = {.group_size = 64, .hashes_in_flight = 8, .batch_size = 256}});
+  const std::vector<std::uint64_t> sizes = load(*engine, dataset).segment_bytes;
+  EXPECT_EQ(sizes.size(), segments);
+  EXPECT_EQ(std::reduce(sizes.begin(), sizes.end()), total);
+  std::uint64_t edge = 0;
+  for (const std::uint64_t size : sizes) {
+    for (const std::uint64_t offset : {edge, edge + size - item_bytes}) {
+      const auto index = static_cast<std::uint32_t>(offset / item_bytes);
+      EXPECT_EQ(engine->read_item(index), dataset_item(dataset.light(), index)) << index;
+    }
+    edge += size;
+  }
+  const Batch batch = every_hash(UINT64_MAX - 69, 70);
+  EXPECT_EQ(search(*engine, batch).solutions, reference_search(dataset, batch));
+  return engine;
+}
+
+TEST_P(EngineSuite, BuildsAndHashesAsTheReferenceDoesInAnyNumberOfSegments) {
+  const OwnedDataset dataset(small_spec);
+  for (const std::uint64_t segments : {1, 2, 3, 17}) {
+    if (segments > 1 && !GetParam().splits) break;
+    SCOPED_TRACE(segments);
+    const auto engine = check_in_segments(GetParam(), dataset, segments, 256);
+    for (std::uint32_t index = 0; index < small_spec.items(); ++index) {
+      ASSERT_EQ(engine->read_item(index), dataset_item(dataset.light(), index)) << index;
+    }
+  }
+}
+
+TEST_P(EngineSuite, GivesTheSameHashesInEveryShape) {
+  const OwnedDataset dataset(small_spec);
+  const Batch batch = every_hash(5, 40);
+  for (const Tuning tuning : {Tuning{32, 1, 100}, Tuning{256, 4, 100}}) {
+    const auto engine = GetParam().open({.tuning = tuning, .cpu_threads = 3});
+    EXPECT_EQ(load(*engine, dataset).tuning.batch_size, 100);
+    EXPECT_EQ(search(*engine, batch).solutions, reference_search(dataset, batch));
+  }
+}
+
+TEST_P(EngineSuite, ReturnsBatchesInOrderAndCountsSolutionsThatFindNoRoom) {
+  const OwnedDataset dataset(small_spec);
+  const auto engine = GetParam().open({});
+  load(*engine, dataset);
+  const Batch flood = every_hash(0, 1500);
+  const Batch rare{.work = {.header = {{9}}, .target = Target::one_in(50)},
+                   .nonces = {1 << 20, 1100}};
+  engine->submit(flood);
+  engine->submit(rare);
+
+  const BatchResult flooded = engine->collect();
+  EXPECT_EQ(flooded.batch.nonces, flood.nonces);
+  EXPECT_EQ(flooded.solutions.size(), Engine::max_solutions);
+  EXPECT_EQ(flooded.overflow, 1500 - Engine::max_solutions);
+  const BatchResult found = engine->collect();
+  EXPECT_THAT(found.solutions, testing::SizeIs(testing::Gt(5)));
+  EXPECT_EQ(found.solutions, reference_search(dataset, rare));
+  EXPECT_EQ(found.overflow, 0);
+  EXPECT_GT(engine->measure_ceiling(Seconds(0.01)), 0);
+}
+
+TEST_P(EngineSuite, RefusesADatasetTooLargeAndThenLoadsAnother) {
+  const OwnedDataset small(small_spec);
+  DatasetSpec huge = small_spec;
+  huge.pages = 1U << 31;
+  const auto engine = GetParam().open({});
+  load(*engine, small);
+  EXPECT_THAT([&] { load(*engine, OwnedDataset(huge)); },
+              testing::ThrowsMessage<DoesNotFit>(testing::HasSubstr("need 262145 MiB, but only")));
+  load(*engine, small);
+  EXPECT_EQ(search(*engine, every_hash(0, 3)).solutions, reference_search(small, every_hash(0, 3)));
+}
+
+TEST_P(EngineSuite, LargeDatasetHoldsAcrossFourGibInAnyNumberOfSegments) {
+  if (!GetParam().is_gpu && std::getenv("DAGMINE_LARGE_TESTS") == nullptr) {
+    GTEST_SKIP() << "skipped: it takes minutes without a GPU; set DAGMINE_LARGE_TESTS=1";
+  }
+  // 4.5 GiB. Few parents keep the build short, and offsets do not depend on them.
+  const OwnedDataset dataset({.cache_rows = 251, .pages = 37'748'717, .parents = 4});
+  for (const std::uint64_t segments : {1, 2, 3, 17}) {
+    if (segments > 1 && !GetParam().splits) break;
+    SCOPED_TRACE(segments);
+    const auto engine = check_in_segments(GetParam(), dataset, segments, 2 * mib);
+    for (const std::uint32_t index : {(1U << 26) - 1, 1U << 26}) {
+      EXPECT_EQ(engine->read_item(index), dataset_item(dataset.light(), index)) << index;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace dagmine::test

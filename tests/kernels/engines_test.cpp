@@ -1,0 +1,80 @@
+// The engine suite on each back end that this machine has.
+#include <algorithm>
+
+#include "kernels/cpu/engine.h"
+#include "kernels/devices.h"
+#include "kernels/gpu/engine.h"
+#include "tests/kernels/engine_suite.h"
+#include "tests/kernels/gpu/runtimes.h"
+#include "tests/support/print.h"
+#include "tests/support/vectors.h"
+
+namespace dagmine::test {
+namespace {
+
+EngineCase cpu_case(const std::string& name) {
+  const auto open = [name](const EngineOptions& options) -> std::unique_ptr<Engine> {
+    const auto supported = cpu::supported_routines();
+    const auto routines = std::ranges::find(supported, name, &cpu::Routines::name);
+    return routines == supported.end() ? nullptr : cpu::make_engine(*routines, options);
+  };
+  return {.name = "cpu_" + name, .open = open, .splits = false};
+}
+
+EngineCase path_case(std::string name, Backend backend, bool is_gpu, gpu::CodePath path) {
+  return {.name = std::move(name),
+          .open = std::bind_front(open_on_path, backend, is_gpu, path),
+          .is_gpu = is_gpu};
+}
+
+INSTANTIATE_TEST_SUITE_P(Cpu, EngineSuite,
+                         testing::Values(cpu_case("portable"), cpu_case("avx2"), cpu_case("avx512"),
+                                         path_case("opencl_cpu", Backend::opencl, false,
+                                                   gpu::local_memory)),
+                         testing::PrintToStringParamName());
+
+INSTANTIATE_TEST_SUITE_P(
+    Gpu, EngineSuite,
+    testing::Values(path_case("cuda_warp_memory", Backend::cuda, true, gpu::nvidia_warp_memory),
+                    path_case("cuda_shuffle", Backend::cuda, true, gpu::nvidia_shuffle),
+                    path_case("opencl_warp_memory", Backend::opencl, true, gpu::nvidia_warp_memory),
+                    path_case("opencl_shuffle", Backend::opencl, true, gpu::nvidia_shuffle),
+                    path_case("opencl_amd_permute", Backend::opencl, true, gpu::amd_permute),
+                    path_case("opencl_intel_subgroups", Backend::opencl, true,
+                              gpu::intel_subgroups),
+                    path_case("opencl_subgroups", Backend::opencl, true, gpu::subgroups),
+                    path_case("opencl_local_memory", Backend::opencl, true, gpu::local_memory)),
+    testing::PrintToStringParamName());
+
+/// Each algorithm's vectors in four parts, because their light caches take most of a minute.
+class GpuVectors : public testing::TestWithParam<std::tuple<std::string, std::size_t>> {};
+
+TEST_P(GpuVectors, HoldThroughTheCudaMiningKernel) {
+  if (!reference_file("vectors")) GTEST_SKIP() << no_reference_data;
+  auto runtime = open_runtime(Backend::cuda, true);
+  if (!runtime) GTEST_SKIP() << "skipped: this machine has no CUDA device";
+  const auto engine = gpu::make_engine(std::move(runtime), {.tuning = {128, 8, 256}}, {});
+  const auto& [algorithm, part] = GetParam();
+  std::size_t position = 0;
+  std::size_t checked = 0;
+  for (const auto& [spec, vectors] : read_vectors(algorithm_named(algorithm))) {
+    if (position++ % 4 != part) continue;
+    SCOPED_TRACE(spec.dataset_bytes());
+    load(*engine, OwnedDataset(spec));
+    for (const auto& [index, item] : vectors.items)
+      EXPECT_EQ(to_hex(engine->read_item(index)), item);
+    for (const auto& [header, solution] : vectors.hashes) {
+      const Batch batch{{header, Target::easiest()}, {solution.nonce, 1}};
+      EXPECT_EQ(search(*engine, batch).solutions, std::vector{solution});
+      ++checked;
+    }
+  }
+  EXPECT_GT(checked, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(Gpu, GpuVectors,
+                         testing::Combine(testing::Values("ethash", "etchash"),
+                                          testing::Range<std::size_t>(0, 4)));
+
+}  // namespace
+}  // namespace dagmine::test

@@ -1,0 +1,22 @@
+// A CUDA driver and NVRTC that need no GPU. "Compiling" builds the kernel text for the host, with
+// sanitizers, and a launch runs a fiber for each thread. Inline PTX is all that it cannot run.
+#pragma once
+
+#include <cstdint>
+
+namespace dagmine::test {
+
+struct FakeCard {
+  std::uint64_t memory_bytes = std::uint64_t{1} << 30;
+  std::uint64_t max_buffer_bytes = UINT64_MAX;  ///< A cap that the driver does not announce.
+  std::uint64_t page_bytes = 4096;              ///< Of virtual memory management.
+  bool can_map = false;
+  bool has_faulted = false;  ///< Every wait then fails, as after an illegal access.
+
+  std::uint64_t used_bytes = 0;
+  int compilations = 0;
+};
+
+FakeCard& fake_card();
+
+}  // namespace dagmine::test

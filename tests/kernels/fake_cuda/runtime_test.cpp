@@ -1,0 +1,92 @@
+// The real CUDA back end and kernel text, on the fake driver.
+#include "kernels/cuda/runtime.h"
+
+#include <gmock/gmock.h>
+
+#include "kernels/devices.h"
+#include "tests/kernels/engine_suite.h"
+#include "tests/kernels/fake_cuda/fake_cuda.h"
+#include "tests/kernels/gpu/runtimes.h"
+#include "tests/support/temp_folder.h"
+
+namespace dagmine::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+INSTANTIATE_TEST_SUITE_P(
+    CudaOnHost, EngineSuite,
+    testing::Values(EngineCase{"warp_memory", std::bind_front(open_on_path, Backend::cuda, true,
+                                                              gpu::nvidia_warp_memory)},
+                    EngineCase{"shuffle", std::bind_front(open_on_path, Backend::cuda, true,
+                                                          gpu::nvidia_shuffle)}),
+    testing::PrintToStringParamName());
+
+class FakeCuda : public testing::Test {
+ protected:
+  ~FakeCuda() override { fake_card() = {}; }
+
+  std::unique_ptr<Engine> open(std::uint64_t chunk_bytes = 0) {
+    const auto fail = [](const std::string& warning) { ADD_FAILURE() << warning; };
+    return open_engine({.backend = Backend::cuda}, 0,
+                       {.chunk_bytes = chunk_bytes, .tuning = {64, 8, 256}},
+                       {.cache = {temp.path(), fail}, .warn = fail});
+  }
+
+  TempFolder temp;
+  OwnedDataset dataset{small_spec};
+};
+
+TEST_F(FakeCuda, ListsItsCard) {
+  fake_card().used_bytes = 24 * mib;
+  const DeviceInfo card = cuda::list_devices(true).devices.at(0);
+  EXPECT_EQ(card.id(), "cuda:0");
+  EXPECT_EQ(card.name, "Fake GPU");
+  EXPECT_EQ(card.driver, "CUDA 13.0");
+  EXPECT_EQ(card.pci_address, "0000:2a:00.0");
+  EXPECT_EQ(card.free_memory_bytes, 1000 * mib);
+  EXPECT_EQ(card.unusable, "");
+}
+
+TEST_F(FakeCuda, MapsPiecesIntoOneRangeAndFreesThemAll) {
+  fake_card().can_map = true;
+  const LoadReport report = load(*open(48 * kib), dataset);
+  EXPECT_THAT(report.segment_bytes, ElementsAre(49152, 49152, 32384));
+  EXPECT_THAT(report.layout_reason, HasSubstr("mapped into one address range"));
+  EXPECT_EQ(fake_card().used_bytes, 0);
+}
+
+TEST_F(FakeCuda, SplitsWhenTheDriverRefusesOneBuffer) {
+  fake_card().can_map = true;
+  fake_card().max_buffer_bytes = 100 * kib;
+  EXPECT_EQ(load(*open(), dataset).segment_bytes.size(), 2);
+  EXPECT_EQ(fake_card().used_bytes, 0);
+}
+
+TEST_F(FakeCuda, FlipsBetweenDatasetsOnATightCardWithoutLeaking) {
+  const OwnedDataset first({.cache_rows = 13, .pages = 61, .parents = 4});
+  const OwnedDataset second({.cache_rows = 13, .pages = 59, .parents = 4});
+  fake_card().memory_bytes = 13 * 64 + 61 * 128;
+  const auto engine = open();
+  for (int flip = 0; flip < 20; ++flip) load(*engine, flip % 2 == 0 ? first : second);
+  EXPECT_EQ(fake_card().used_bytes, 59 * 128);
+}
+
+TEST_F(FakeCuda, CompilesAKernelOnlyOnce) {
+  load(*open(), dataset);
+  load(*open(), dataset);
+  EXPECT_EQ(fake_card().compilations, 2);  // One builds and one searches.
+}
+
+TEST_F(FakeCuda, NamesAFault) {
+  const auto engine = open();
+  load(*engine, dataset);
+  fake_card().has_faulted = true;
+  EXPECT_THAT([&] { search(*engine, {.nonces = {0, 1}}); },
+              ThrowsMessage<DeviceError>(HasSubstr("run a kernel: CUDA_ERROR_ILLEGAL_ADDRESS")));
+}
+
+}  // namespace
+}  // namespace dagmine::test

@@ -1,0 +1,49 @@
+// What NVRTC gives a kernel, for the host's compiler. It is put before the kernel text.
+#pragma once
+
+#include <utility>
+
+extern "C" {
+unsigned shim_thread();
+unsigned shim_block();
+void shim_sync_block();
+void shim_sync_warp();
+/// Each thread of the warp gives a value, and gets that of lane `from`.
+unsigned shim_exchange(unsigned value, unsigned from);
+}
+
+#ifdef SHIM_ENTRY
+
+#define __global__
+#define __device__
+#define __constant__
+#define __forceinline__ inline
+#define __launch_bounds__(...)
+#define __shared__ static thread_local
+
+struct alignas(16) uint4 {
+  unsigned x, y, z, w;
+};
+struct Index {
+  unsigned x;
+};
+
+#define make_uint4(x, y, z, w) (uint4{x, y, z, w})
+#define threadIdx (Index{shim_thread()})
+#define blockIdx (Index{shim_block()})
+#define __syncthreads() shim_sync_block()
+#define __syncwarp() shim_sync_warp()
+#define __shfl_sync(mask, value, from, width) \
+  shim_exchange(value, (shim_thread() % 32 & -(width)) | (from) % (width))
+#define __umulhi(a, b) static_cast<unsigned>(static_cast<unsigned long long>(a) * (b) >> 32)
+#define atomicAdd(address, value) __atomic_fetch_add(address, value, __ATOMIC_RELAXED)
+
+/// Unpacks the arguments of cuLaunchKernel by the kernel's own signature.
+template <class... Parameters>
+void shim_call(void (*kernel)(Parameters...), void** arguments) {
+  [&]<std::size_t... I>(std::index_sequence<I...>) {
+    kernel(*static_cast<Parameters*>(arguments[I])...);
+  }(std::index_sequence_for<Parameters...>{});
+}
+
+#endif

@@ -1,0 +1,111 @@
+#include "tests/kernels/fake_cuda/warps.h"
+
+#include <array>
+#include <boost/context/fiber.hpp>
+#include <vector>
+
+#include "tests/kernels/fake_cuda/shim.h"
+
+namespace dagmine::test {
+namespace {
+
+using boost::context::fiber;
+
+constexpr unsigned warp_size = 32;
+
+struct Barrier {
+  unsigned members = 0;
+  unsigned arrived = 0;
+  unsigned generation = 0;
+
+  void release_if_full() {
+    if (arrived < members) return;
+    arrived = 0;
+    ++generation;
+  }
+};
+
+struct Warp {
+  Barrier barrier{.members = warp_size};
+  std::array<unsigned, warp_size> values{};
+};
+
+struct Block {
+  unsigned index = 0;
+  unsigned running = 0;
+  Barrier barrier;
+  std::vector<Warp> warps;
+  fiber scheduler;
+
+  Warp& warp() { return warps[running / warp_size]; }
+};
+
+thread_local Block* current = nullptr;
+
+void arrive_and_wait(Barrier& barrier) {
+  const unsigned generation = barrier.generation;
+  ++barrier.arrived;
+  barrier.release_if_full();
+  while (barrier.generation == generation)
+    current->scheduler = std::move(current->scheduler).resume();
+}
+
+void leave(Barrier& barrier) {
+  --barrier.members;
+  barrier.release_if_full();
+}
+
+}  // namespace
+
+void run_block(unsigned block, unsigned threads, const std::function<void()>& kernel) {
+  Block state{
+      .index = block, .barrier = {threads}, .warps = std::vector<Warp>(threads / warp_size)};
+  current = &state;
+  const auto thread = [&](fiber&& scheduler) {
+    state.scheduler = std::move(scheduler);
+    kernel();
+    leave(state.barrier);
+    leave(state.warp().barrier);
+    return std::move(state.scheduler);
+  };
+  std::vector<fiber> fibers;
+  while (fibers.size() < threads) {
+    fibers.emplace_back(std::allocator_arg, boost::context::fixedsize_stack(32768), thread);
+  }
+  while (state.barrier.members > 0) {
+    for (state.running = 0; state.running < threads; ++state.running) {
+      fiber& next = fibers[state.running];
+      if (next) next = std::move(next).resume();
+    }
+  }
+  current = nullptr;
+}
+
+extern "C" {
+
+unsigned shim_thread() {
+  return current->running;
+}
+
+unsigned shim_block() {
+  return current->index;
+}
+
+void shim_sync_block() {
+  arrive_and_wait(current->barrier);
+}
+
+void shim_sync_warp() {
+  arrive_and_wait(current->warp().barrier);
+}
+
+unsigned shim_exchange(unsigned value, unsigned from) {
+  current->warp().values[current->running % warp_size] = value;
+  shim_sync_warp();
+  const unsigned result = current->warp().values[from];
+  shim_sync_warp();
+  return result;
+}
+}
+
+}  // namespace dagmine::test

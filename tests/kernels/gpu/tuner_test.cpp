@@ -1,0 +1,92 @@
+#include "kernels/gpu/tuner.h"
+
+#include <gtest/gtest.h>
+
+#include <functional>
+
+namespace dagmine::gpu {
+namespace {
+
+/// A device whose rates and clock the test supplies.
+struct FakeTestbed final : Testbed {
+  void prepare(std::span<const SearchShape> shapes) override {
+    if (shapes[0].batch_microseconds == shapes[1].batch_microseconds) now += 2 * compile_time;
+  }
+  double measure(const SearchShape& shape, Seconds duration) override {
+    now += duration + overrun;
+    return rate(shape);
+  }
+  Seconds elapsed() override { return now; }
+
+  SearchShape run(const Tuning& fixed = {}) {
+    return tune(*this, with_fixed_values({}, fixed), fixed, compile_time);
+  }
+
+  std::function<double(const SearchShape&)> rate;
+  Seconds compile_time{0.3};
+  Seconds overrun{};
+  Seconds now{};
+};
+
+double prefers_another_shape(const SearchShape& shape) {
+  return 100 + (shape.group_size == 64 ? 5 : 0) + (shape.hashes_in_flight == 2 ? 5 : 0) +
+         (shape.batch_microseconds >= 8000 ? 5 : 0);
+}
+
+TEST(Tuner, FindsTheBestOfEachValueAndTheShortestBatchThatGivesIt) {
+  FakeTestbed device;
+  device.rate = prefers_another_shape;
+  EXPECT_EQ(device.run(), (SearchShape{64, 2, 8000}));
+}
+
+TEST(Tuner, LeavesFixedValuesAlone) {
+  FakeTestbed device;
+  device.rate = prefers_another_shape;
+  EXPECT_EQ(device.run({.group_size = 256, .batch_size = 1000}), (SearchShape{256, 2, 3000}));
+}
+
+TEST(Tuner, IgnoresAGainWithinTheNoise) {
+  FakeTestbed device;
+  int sample = 0;
+  device.rate = [&](const SearchShape& shape) {
+    return 100 + (shape == SearchShape{} ? 0 : 2) + sample++ / 3 % 3 * 4;
+  };
+  EXPECT_EQ(device.run(), SearchShape{});
+}
+
+TEST(Tuner, IsNotFooledByACardThatIsStillWarmingUp) {
+  FakeTestbed device;
+  device.rate = [&](const SearchShape& shape) {
+    return (device.now < Seconds(0.45) ? 50 : 100) + (shape.hashes_in_flight == 4 ? 1 : 0);
+  };
+  device.compile_time = {};
+  EXPECT_EQ(device.run().hashes_in_flight, 4);
+}
+
+TEST(Tuner, PassesOverAShapeThatCannotRun) {
+  FakeTestbed device;
+  device.rate = [](const SearchShape& shape) { return shape.group_size == 256 ? 0 : 100; };
+  EXPECT_EQ(device.run(), SearchShape{});
+}
+
+TEST(Tuner, KeepsItsBudgetWithASlowCompilerOrDevice) {
+  for (const double compile : {0.1, 0.6, 1.5, 4.0}) {
+    for (const double overrun : {0.0, 0.1, 1.0}) {
+      FakeTestbed device;
+      device.rate = prefers_another_shape;
+      device.compile_time = Seconds(compile);
+      device.overrun = Seconds(overrun);
+      device.run();
+      EXPECT_LE(device.now.count(), 5) << compile << " " << overrun;
+    }
+  }
+}
+
+TEST(Tuner, ReadsItsStoredForm) {
+  EXPECT_EQ(to_text({64, 4, 8000}), "64 4 8000");
+  EXPECT_EQ(parse_search_shape("64 4 8000"), (SearchShape{64, 4, 8000}));
+  EXPECT_EQ(parse_search_shape("64 4"), std::nullopt);
+}
+
+}  // namespace
+}  // namespace dagmine::gpu
