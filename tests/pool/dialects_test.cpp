@@ -1,0 +1,227 @@
+// What each dialect puts on the wire, and what it makes of the pool's lines.
+#include "kernels/algo/keccak.h"
+#include "tests/pool/transcript.h"
+
+namespace dagmine::pool {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::StartsWith;
+
+constexpr const char* notify = R"({"method":"mining.notify","params":["j","SEED","HEADER"]})";
+
+class Stratum : public testing::Test, public Transcript {
+ protected:
+  Stratum() : Transcript(Dialect::ethereum_stratum) {}
+
+  [[nodiscard]] std::string target() const { return to_hex(job->work.target.boundary); }
+
+  Lines set(const std::string& what, const std::string& value) {
+    return hear(R"({"id":null,"method":"mining.set_)" + what + R"(","params":[)" + value + "]}");
+  }
+};
+
+TEST_F(Stratum, LogsInTakesAJobAndSubmitsOnlyTheEndOfTheNonce) {
+  EXPECT_THAT(
+      start(),
+      ElementsAre(
+          R"({"id":1,"method":"mining.subscribe","params":["miner/1.0","EthereumStratum/1.0.0"]})"));
+  EXPECT_THAT(hear(R"({"id":1,"result":[["mining.notify","5c"],"0a3f"],"error":null})"),
+              ElementsAre(R"({"id":2,"method":"mining.authorize","params":["WALLET.rig1","x"]})"));
+  EXPECT_THAT(
+      hear(R"({"id":2,"result":true,"error":null})"),
+      ElementsAre("logged in", R"({"id":3,"method":"mining.extranonce.subscribe","params":[]})"));
+  EXPECT_THAT(set("difficulty", "0.5"), IsEmpty());
+  EXPECT_THAT(
+      hear(R"({"method":"mining.notify","params":["7e21","SEED","HEADER",true],"height":"30005"})"),
+      ElementsAre("job 7e21"));
+  EXPECT_EQ(*job, (Job{.id = "7e21",
+                       .algorithm = &algorithm_named("ethash"),
+                       .work = {*parse_hash(filled("HEADER")), {{{0, 0, 0, 0x01, 0xff, 0xfe}}}},
+                       .epoch = {1, 1},
+                       .height = 30005,
+                       .prefix = {0x0a3f, 4},
+                       .clean = true,
+                       .connection = 7,
+                       .received = now}));
+  EXPECT_THAT(
+      submit(),
+      ElementsAre(
+          R"({"id":4,"method":"mining.submit","params":["WALLET.rig1","7e21","00000012c4d0"]})"));
+}
+
+TEST_F(Stratum, AJobBeforeTheLoginWaitsAndTheFirstDifficultyAppliesToIt) {
+  start();
+  hear(R"({"id":1,"result":[null,""]})");
+  EXPECT_THAT(hear(notify), IsEmpty());
+  EXPECT_THAT(hear(R"({"id":2,"result":true})"), ElementsAre("logged in", "job j", testing::_));
+  EXPECT_THAT(target(), StartsWith("00000000ffff00"));
+  EXPECT_THAT(set("difficulty", "0.5"), ElementsAre("job j"));
+  EXPECT_THAT(target(), StartsWith("00000001fffe00"));
+}
+
+TEST_F(Stratum, ANewDifficultyOrExtranonceAppliesFromTheNextJob) {
+  start_mining();
+  EXPECT_THAT(set("difficulty", "4.5"), IsEmpty());
+  EXPECT_THAT(set("extranonce", R"("0xB7C",5)"), IsEmpty());
+  EXPECT_THAT(submit(), only(R"("00000012c4d0")"));
+  hear(notify);
+  EXPECT_THAT(target(), StartsWith("0000000038e355"));
+  EXPECT_THAT(submit(0xb7c000000000000a), only(R"("000000000000a")"));
+}
+
+TEST_F(Stratum, ADifficultyMayBeAStringOrATargetAndASenselessOneIsSkipped) {
+  start_mining();
+  set("difficulty", R"("45e-1")");
+  hear(notify);
+  EXPECT_THAT(target(), StartsWith("0000000038e355"));
+  set("difficulty", R"("HEADER")");
+  for (const char* value : {"0", "-1", "1e300", R"("nan")", R"("4x")", R"("")", "null", "[]"}) {
+    set("difficulty", value);
+    hear(notify);
+    EXPECT_EQ(target(), filled("HEADER")) << value;
+  }
+}
+
+TEST_F(Stratum, AnExtranonceOfOverEightDigitsEndsTheSession) {
+  start_mining();
+  EXPECT_THAT(set("extranonce", R"("12345678")"), IsEmpty());
+  EXPECT_THAT(set("extranonce", R"("123456789")"), only("ended: the pool's extranonce has 9"));
+}
+
+TEST_F(Stratum, AJobIdIsEchoedWithItsJsonType) {
+  start_mining();
+  hear(R"({"id":4,"method":"mining.notify","params":[17,"0xSEED","0xHEADER",false]})");
+  EXPECT_THAT(submit(), only(R"("WALLET.rig1",17,)"));
+}
+
+TEST_F(Stratum, ASenselessJobIsSkippedAndTheNextIsMined) {
+  for (const std::string params :
+       {R"(["j","HEADER","HEADER"])", R"(["j","SEED","abcd"])", R"(["\u001b","SEED","HEADER"])",
+        R"([null,"SEED","HEADER"])", "[]"}) {
+    start_mining();
+    EXPECT_THAT(hear(R"({"method":"mining.notify","params":)" + params + "}"),
+                only("warning: skipped a job"));
+    EXPECT_THAT(hear(notify), ElementsAre("job j"));
+  }
+}
+
+TEST_F(Stratum, TheSeedDecidesTheEpochWhateverTheHeight) {
+  setup.pool.algorithm = &algorithm_named("etchash");
+  start_mining();
+  Hash256 seed;
+  for (int i = 0; i < 390; ++i) seed = keccak256(bytes_of(seed));
+  ASSERT_THAT(to_hex(seed), StartsWith("e79f0f63"));
+  const auto job_with = [&](const std::string& extras) {
+    job = nullptr;
+    const Lines lines = hear(R"({"method":"mining.notify","params":["j",")" + to_hex(seed) +
+                             R"(","HEADER"])" + extras + "}");
+    EXPECT_EQ(job->epoch, (Epoch{195, 390})) << extras;
+    return lines.front();
+  };
+  EXPECT_EQ(job_with(""), "job j");
+  EXPECT_EQ(job_with(R"(,"height":11730005,"algo":"Etchash")"), "job j");
+  EXPECT_EQ(job_with(R"(,"height":-1)"), "job j");
+  EXPECT_THAT(job_with(R"(,"height":"99999999999999")"), HasSubstr("does not fit etchash"));
+  EXPECT_THAT(job_with(R"(,"algo":"ethash")"), HasSubstr(R"(jobs are for "ethash")"));
+
+  start_mining();
+  seed = keccak256(bytes_of(seed));
+  EXPECT_THAT(job_with(""), HasSubstr("does not fit etchash"));
+}
+
+TEST_F(Stratum, OtherDialectsThatStartAlikeAreNamed) {
+  start_mining();
+  EXPECT_THAT(hear(R"({"method":"mining.notify","params":["j","HEADER","SEED","MIX",false]})"),
+              only("ended: the pool sends classic stratum jobs"));
+  start_mining();
+  EXPECT_THAT(hear(R"({"method":"mining.notify","params":["j","HEADER","SEED","MIX",true,75]})"),
+              only("ended: the pool sends KawPoW jobs"));
+  start();
+  EXPECT_THAT(hear(R"({"id":1,"result":[true,"EthereumStratum/1.0.0"]})"), only("Karlsen"));
+}
+
+TEST_F(Stratum, TheExtranonceRequestMayBeRefusedHungUpOnOrTurnedOff) {
+  const auto log_in = [this] {
+    start();
+    hear(R"({"id":1,"result":[null,"0a"]})");
+    return hear(R"({"id":2,"result":true})");
+  };
+  log_in();
+  EXPECT_THAT(hear(R"({"id":3,"error":"no"})"), IsEmpty());
+  EXPECT_THAT(hear(notify), ElementsAre("job j"));
+  log_in();
+  EXPECT_THAT(close(), only(R"(set "extranonce_subscribe" to false)"));
+  setup.pool.extranonce_subscribe = false;
+  EXPECT_THAT(log_in(), ElementsAre("logged in"));
+}
+
+TEST_F(Stratum, TheLoginReachesThePoolByteForByte) {
+  setup.pool.user = "Joe@a.org/%41:b";
+  setup.pool.url.path = "/mail";
+  setup.pool.worker = "";
+  setup.pool.password = "d=4";
+  start();
+  EXPECT_THAT(hear(R"({"id":1,"result":true})"), only(R"(["Joe@a.org/%41:b/mail","d=4"])"));
+}
+
+class Proxy : public testing::Test, public Transcript {
+ protected:
+  Proxy() : Transcript(Dialect::eth_proxy) {}
+};
+
+TEST_F(Proxy, LogsInAsksForAJobAndSubmitsTheWholeNonce) {
+  EXPECT_THAT(start(), ElementsAre(R"({"id":1,"jsonrpc":"2.0","method":"eth_submitLogin",)"
+                                   R"("params":["WALLET","x"],"worker":"rig1"})"));
+  EXPECT_THAT(
+      hear(R"({"id":1,"jsonrpc":"2.0","result":true})"),
+      ElementsAre("logged in", R"({"id":2,"jsonrpc":"2.0","method":"eth_getWork","params":[]})"));
+  EXPECT_THAT(hear(R"({"id":2,"result":["0xHEADER","0xSEED","0x1FF"]})"),
+              ElementsAre(filled("job HEADER")));
+  EXPECT_EQ(to_hex(job->work.target.boundary), std::string(61, '0') + "1ff");
+  EXPECT_EQ(job->epoch.number, 1U);
+  EXPECT_THAT(submit(0x00ab0000000002bd),
+              ElementsAre(filled(R"({"id":3,"jsonrpc":"2.0","method":"eth_submitWork","params":)"
+                                 R"(["0x00ab0000000002bd","0xHEADER","0xMIX"],"worker":"rig1"})")));
+}
+
+TEST_F(Proxy, AJobWithTheIdOfAShareIsNotItsVerdict) {
+  start_mining();
+  submit();
+  EXPECT_THAT(hear(R"({"id":3,"result":["MIX","SEED0","ff"]})"), ElementsAre(filled("job MIX")));
+  EXPECT_THAT(hear(R"({"id":3,"result":true})"), ElementsAre("accepted"));
+}
+
+TEST_F(Proxy, AFourthElementIsAHeightWithItsPrefixAndANoncePrefixWithout) {
+  start_mining();
+  hear(R"({"result":["0xHEADER","0xSEED","0xff","0x007531","more"]})");
+  EXPECT_EQ(job->height, 30001U);
+  EXPECT_EQ(job->prefix, NoncePrefix{});
+  hear(R"({"result":["0xHEADER","0xSEED","0xff","007531"]})");
+  EXPECT_EQ(job->height, std::nullopt);
+  EXPECT_EQ(job->prefix, (NoncePrefix{0x7531, 6}));
+  EXPECT_THAT(submit(0x0075310000000001), only("0x0075310000000001"));
+}
+
+TEST_F(Proxy, AWorkerIsSplitOffOnlyAfterAWallet) {
+  const std::string wallet = "0x" + std::string(40, 'A');
+  setup.pool.worker = "";
+  setup.pool.user = wallet + ".rig.2";
+  EXPECT_THAT(start(), only(wallet + R"(","x"],"worker":"rig.2"})"));
+  setup.pool.user = "account.rig2";
+  EXPECT_THAT(start(), only(R"(["account.rig2","x"]})"));
+}
+
+TEST_F(Proxy, APoolWithNoWorkYetIsWaitedFor) {
+  start();
+  hear(R"({"id":1,"result":true})");
+  EXPECT_THAT(hear(R"({"id":2,"result":null,"error":{"code":0,"message":"Work not ready"}})"),
+              only("warning: the pool has no job yet: Work not ready"));
+  EXPECT_THAT(hear(R"({"id":0,"result":["0xHEADER","0xSEED","0x0"]})"), only("skipped a job"));
+  EXPECT_THAT(hear(R"({"id":0,"result":["0xHEADER","0xSEED","0xff"]})"), only("job a"));
+}
+
+}  // namespace
+}  // namespace dagmine::pool

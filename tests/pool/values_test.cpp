@@ -1,0 +1,190 @@
+// URLs, difficulties, text, and the policies for detection and failover.
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <stdexcept>
+
+#include "pool/detection.h"
+#include "pool/difficulty.h"
+#include "pool/failover.h"
+#include "pool/text.h"
+#include "pool/url.h"
+
+namespace dagmine::pool {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+std::string parts_of(std::string_view text) {
+  const Url url = parse_url(text);
+  return url.user + "|" + url.password + "|" + url.server.text() + "|" + url.path;
+}
+
+std::string refusal_of_url(std::string_view text) {
+  try {
+    return "taken as " + parts_of(text);
+  } catch (const std::invalid_argument& error) {
+    return error.what();
+  }
+}
+
+TEST(Url, TakesTheFormsThatPoolsPublish) {
+  EXPECT_EQ(parts_of("pool.example:4444"), "||pool.example:4444|");
+  EXPECT_EQ(parts_of("[::1]:65535"), "||[::1]:65535|");
+  EXPECT_EQ(parts_of(" STRATUM+TCP://Pool.Example:1/\r\n"), "||pool.example:1|");
+  EXPECT_EQ(parts_of("stratum://0xAb.rig1:d=4:y@h:1"), "0xAb.rig1|d=4:y|h:1|");
+  EXPECT_EQ(parts_of("joe@example.org.rig1:x@h:1"), "joe@example.org.rig1|x|h:1|");
+  EXPECT_EQ(parts_of("stratum://W@h:9/rig1/joe%40example.org"), "W||h:9|/rig1/joe@example.org");
+  EXPECT_EQ(parts_of("stratum://W.rig/joe@example.org@h:1"), "W.rig/joe@example.org||h:1|");
+  EXPECT_EQ(parts_of("stratum://a%3Ab+c:100%@h:1"), "a:b+c|100%|h:1|");
+  EXPECT_EQ(parts_of("stratum://`a:1/b%41`.w:`p@q/`@h:1"), "a:1/b%41.w|p@q/|h:1|");
+}
+
+TEST(Url, OnlyANumberedSchemeForcesADialect) {
+  EXPECT_EQ(parse_url("stratum://h:1").dialect, std::nullopt);
+  EXPECT_EQ(parse_url("stratum+tcp://h:1").dialect, std::nullopt);
+  EXPECT_EQ(parse_url("stratum1+tcp://h:1").dialect, Dialect::eth_proxy);
+  EXPECT_EQ(parse_url("stratum2+tcp://h:1").dialect, Dialect::ethereum_stratum);
+}
+
+TEST(Url, TlsIsRefusedAndNeverDowngraded) {
+  for (const std::string scheme : {"stratums", "stratumss", "stratum+ssl", "stratum+tls",
+                                   "stratum1+tls12", "Stratum2+SSL", "stratum3+ssl", "ssl"}) {
+    EXPECT_THAT(refusal_of_url(scheme + "://h:1"), HasSubstr("needs TLS")) << scheme;
+  }
+}
+
+TEST(Url, RefusalsNameTheCauseAndNeverThePassword) {
+  const std::pair<std::string, const char*> cases[] = {
+      {"", "empty"},
+      {"http://w:secret@h:1", "over HTTP"},
+      {"getwork://h:1", "over HTTP"},
+      {"stratum3+tcp://h:1", "EthereumStratum/2.0.0"},
+      {"stratum+udp://h:1", "unknown scheme"},
+      {"stratum://w:secret@h", "port is missing"},
+      {"[::1]", "port is missing"},
+      {"stratum://w:secret", "port is not a number"},
+      {"h:-1", "port is not a number"},
+      {"h:0", "port 0 is out of range"},
+      {"w:secret@h:99999", "port 99999 is out of range"},
+      {"stratum://w:secret@:1", "host is missing"},
+      {"::1:4444", "[::1]:port"},
+      {"[h]:1", "not an IPv6 address"},
+      {"a b:1", "no spaces"},
+      {"`w:secret@h:1", "backtick"},
+      {"w@127.0.0.1:9/rig/a@b.invalid:1", "ambiguous"},
+      {"127.0.0.1:9/rig/a@b.invalid:1", "ambiguous"},
+      {std::string(3000, 'h') + ":1", "longer than 2048"}};
+  for (const auto& [url, cause] : cases) {
+    EXPECT_THAT(refusal_of_url(url), AllOf(HasSubstr(cause), Not(HasSubstr("secret")))) << url;
+  }
+}
+
+TEST(Url, ItsTextHoldsNoLogin) {
+  EXPECT_EQ(parse_url("stratum2+tcp://w:secret@[::1]:7/mail").text(), "stratum2+tcp://[::1]:7");
+}
+
+std::string hex_of(const std::optional<Target>& target) {
+  return target ? to_hex(target->boundary) : "none";
+}
+
+// The expected values are from Python's exact fractions.
+TEST(Difficulty, GivesTheExactTarget) {
+  const std::pair<double, const char*> cases[] = {
+      {1, "00000000ffff0000000000000000000000000000000000000000000000000000"},
+      {0.5, "00000001fffe0000000000000000000000000000000000000000000000000000"},
+      {4.5, "0000000038e35555555555555555555555555555555555555555555555555555"},
+      {0.1, "00000009fff5ffffffffd80028000000009fff5ffffffffd80028000000009ff"},
+      {6.98e-8, "00da9a9cf5098928a6194df61e42cc95216dc261bbad9067b92fedebab7440e6"},
+      {1e15, "00000000000000000000480e766cdedcb914316213b20a7a5f0d26cb45f4f354"},
+      {0x1p-32, "ffff000000000000000000000000000000000000000000000000000000000000"},
+      {0xffffp208, "0000000000000000000000000000000000000000000000000000000000000001"}};
+  for (const auto& [difficulty, target] : cases) {
+    EXPECT_EQ(hex_of(target_of_difficulty(difficulty)), target) << difficulty;
+  }
+}
+
+TEST(Difficulty, IsCappedAtTheEasiestTargetAndRefusedIfNoShareCouldMeetIt) {
+  for (const double tiny : {0xffffp-48, 1e-30, 5e-324}) {
+    EXPECT_EQ(hex_of(target_of_difficulty(tiny)), std::string(64, 'f'));
+  }
+  for (const double senseless : {0.0, -1.0, 3e67, HUGE_VAL, std::nan("")}) {
+    EXPECT_EQ(hex_of(target_of_difficulty(senseless)), "none");
+  }
+}
+
+TEST(Difficulty, AHexTargetIsPaddedOnTheLeft) {
+  EXPECT_EQ(hex_of(parse_target("0xAbc")), std::string(61, '0') + "abc");
+  for (const std::string& text : {std::string("0x"), std::string("0g"), std::string(65, '1')}) {
+    EXPECT_EQ(hex_of(parse_target(text)), "none");
+  }
+}
+
+TEST(NoncePrefix, CountsDigitsNotBytes) {
+  EXPECT_EQ((NoncePrefix{0x0a3f, 4}.range()), (NonceRange{0x0a3f000000000000, 1ULL << 48}));
+  EXPECT_EQ((NoncePrefix{0x00f, 3}.range()), (NonceRange{0x00f0000000000000, 1ULL << 52}));
+  EXPECT_TRUE(NoncePrefix{}.range().contains(0xfffffffffffffffe));
+}
+
+TEST(Text, CannotDriveATerminalOrGrowWithoutBound) {
+  EXPECT_EQ(printable("a\x1b[2J\n\xff\u009b\u00e9"), "a\\x1b[2J\\x0a\\xff\\xc2\\x9b\u00e9");
+  EXPECT_EQ(printable("abcdef", 4), "abcd...");
+  EXPECT_FALSE(is_printable("a\n"));
+}
+
+TEST(Detection, KeepsTheDialectThatGaveAJobUntilItFailsThreeTimes) {
+  Detection detection(std::nullopt);
+  EXPECT_THAT(detection.candidates(), ElementsAre(Dialect::ethereum_stratum, Dialect::eth_proxy));
+  detection.record(Dialect::ethereum_stratum, false);
+  detection.record(Dialect::eth_proxy, true);
+  for (int i = 0; i < 3; ++i) {
+    EXPECT_THAT(detection.candidates(), ElementsAre(Dialect::eth_proxy));
+    detection.record(Dialect::eth_proxy, false);
+  }
+  EXPECT_THAT(detection.candidates(), ElementsAre(Dialect::eth_proxy, Dialect::ethereum_stratum));
+}
+
+TEST(Detection, ALoginThatBringsNoJobPutsTheOtherDialectFirstUnlessOneIsForced) {
+  Detection unforced(std::nullopt);
+  unforced.record(Dialect::ethereum_stratum, false);
+  EXPECT_EQ(unforced.candidates().front(), Dialect::eth_proxy);
+
+  Detection forced(Dialect::ethereum_stratum);
+  forced.record(Dialect::ethereum_stratum, false);
+  EXPECT_THAT(forced.candidates(), ElementsAre(Dialect::ethereum_stratum));
+}
+
+/// "pool:seconds" for each next try.
+std::string tries_after(Failover& failover, TryResult result, int count) {
+  std::string tries;
+  for (int i = 0; i < count; ++i) {
+    const auto wait = failover.record(result, 0);
+    tries += std::to_string(failover.pool()) + ":" + std::to_string(wait / 1s) + " ";
+  }
+  return tries;
+}
+
+TEST(Failover, BacksOffFromOneSecondToAMinuteAndStartsOverAfterASuccess) {
+  Failover failover(1, {});
+  EXPECT_EQ(tries_after(failover, TryResult::failed, 8), "0:1 0:2 0:4 0:8 0:16 0:32 0:60 0:60 ");
+  tries_after(failover, TryResult::failed, 1000);
+  EXPECT_EQ(failover.record(TryResult::failed, 1), 30s);
+  EXPECT_EQ(failover.record(TryResult::worked, 0), 1s);
+}
+
+TEST(Failover, MovesToTheNextPoolAtOnceAfterThreeTriesAndGoesRoundMoreSlowly) {
+  Failover failover(2, {});
+  EXPECT_EQ(tries_after(failover, TryResult::failed, 9), "0:1 0:2 1:0 1:1 1:2 0:4 0:8 0:16 1:4 ");
+}
+
+TEST(Failover, LeavesAPoolThatKeepsHangingUpButNotOneThatWorks) {
+  Failover failover(2, {});
+  EXPECT_EQ(tries_after(failover, TryResult::worked, 4), "0:1 0:1 0:1 0:1 ");
+  EXPECT_EQ(tries_after(failover, TryResult::brief, 3), "0:1 0:1 1:0 ");
+}
+
+}  // namespace
+}  // namespace dagmine::pool
