@@ -208,8 +208,8 @@ void Conversation::take_share(const Json& id, std::string_view job_id, std::uint
                             .work = job->work,
                             .nonce = nonce,
                             .mix_hash = mix_hash});
-  const bool is_current = job->epoch == epoch_ && job->hashes_per_share == hashes_per_share();
-  if (is_current && !options_.hashes_per_share && pacer_.on_share(now_)) push_job();
+  const bool is_paced = job->epoch == epoch_ && !options_.hashes_per_share;
+  if (is_paced && pacer_.on_share(job->hashes_per_share, now_)) push_job();
 }
 
 void Conversation::add_job() {

@@ -7,6 +7,8 @@ namespace {
 
 /// After a pause this long, the miner may have become far slower, so the search starts over.
 constexpr auto longest_pause = std::chrono::seconds(30);
+/// Newer shares wait behind those of an old difficulty, so their absence means nothing yet.
+constexpr auto backlog_gap = std::chrono::seconds(1);
 
 // The further off the rate is, the fewer shares it takes to be sure of it.
 constexpr double flood_ratio = 12;
@@ -22,7 +24,11 @@ constexpr double largest_step = 256;
 
 }  // namespace
 
-bool Pacer::on_share(Clock::time_point now) {
+bool Pacer::on_share(double hashes_per_share, Clock::time_point now) {
+  if (hashes_per_share != hashes_per_share_) {
+    backlog_until_ = now + backlog_gap;
+    return false;
+  }
   if (!shares_) {
     shares_ = 0;
     since_ = now;
@@ -36,6 +42,7 @@ bool Pacer::on_share(Clock::time_point now) {
 }
 
 bool Pacer::on_tick(Clock::time_point now) {
+  if (now < backlog_until_) return false;
   if (!shares_) {
     if (now - since_ < longest_pause || hashes_per_share_ <= first_hashes_per_share) return false;
     hashes_per_share_ = first_hashes_per_share;

@@ -19,8 +19,8 @@ class Pacer {
 
   [[nodiscard]] double hashes_per_share() const { return hashes_per_share_; }
 
-  /// A share of the present difficulty has come. These two say whether the difficulty changed.
-  bool on_share(Clock::time_point now);
+  /// Takes the difficulty of the share's job. These two say whether the difficulty changed.
+  bool on_share(double hashes_per_share, Clock::time_point now);
   bool on_tick(Clock::time_point now);
   /// Expects no share for a while, as after a change of epoch.
   void pause(Clock::time_point now);
@@ -32,6 +32,7 @@ class Pacer {
   double shares_per_second_;
   double hashes_per_share_ = first_hashes_per_share;
   Clock::time_point since_;
+  Clock::time_point backlog_until_;
   std::optional<std::uint32_t> shares_;  ///< Since `since_`; empty while paused.
 };
 

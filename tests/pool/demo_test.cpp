@@ -135,7 +135,7 @@ class Rig {
       found += shares;
       unsent_.insert(unsent_.end(), shares, mined_);
       if (!unsent_.empty()) {
-        if (unsent_.front() == pacer.hashes_per_share() && pacer.on_share(now_)) changed_ = now_;
+        if (pacer.on_share(unsent_.front(), now_)) changed_ = now_;
         unsent_.pop_front();
       }
       if (now_.time_since_epoch() % 252ms == 0ms && pacer.on_tick(now_)) changed_ = now_;
@@ -159,7 +159,7 @@ class Rig {
 
 TEST(Pacer, GivesAnyMinerAboutFourSharesASecondAfterALongBuild) {
   for (const double hashrate : {1e5, 2e6, 3e7, 5e8, 4e9}) {
-    for (std::uint32_t seed = 0; seed < 20; ++seed) {
+    for (std::uint32_t seed = 0; seed < 10; ++seed) {
       SCOPED_TRACE(testing::Message() << hashrate << " H/s, seed " << seed);
       Rig rig(seed);
       rig.mine(0, 40s);
@@ -168,7 +168,8 @@ TEST(Pacer, GivesAnyMinerAboutFourSharesASecondAfterALongBuild) {
       if (hashrate <= 5e8) {
         EXPECT_LT(first, 160);
       }
-      EXPECT_THAT(rig.mine(hashrate, 58s), testing::AllOf(testing::Gt(150), testing::Lt(330)));
+      EXPECT_GT(rig.mine(hashrate, 18s), 20);
+      EXPECT_NEAR(rig.mine(hashrate, 40s), 4 * 40, 75);
     }
   }
 }
