@@ -64,6 +64,7 @@ class Client::Loop : public std::enable_shared_from_this<Loop> {
     }
   }
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): cancelling a timer never fails.
   void abandon() noexcept {
     is_abandoned_ = true;
     stop_by_ = Clock::now();

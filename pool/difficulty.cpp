@@ -8,7 +8,7 @@
 namespace dagmine::pool {
 
 std::optional<Target> target_of_difficulty(double difficulty) {
-  if (!(difficulty > 0 && difficulty <= 0xffffp208)) return std::nullopt;
+  if (std::isnan(difficulty) || difficulty <= 0 || difficulty > 0xffffp208) return std::nullopt;
   if (difficulty <= 0xffffp-48) return Target::easiest();
 
   // A double is an integer times a power of two, so integer division gives the exact floor.
