@@ -12,6 +12,7 @@ namespace dagmine::bench {
 namespace {
 
 constexpr double memory_bound_share = 0.97;
+constexpr double impossible_share = 1.05;
 constexpr double equal_within = 0.01;
 
 std::string percent(double share) {
@@ -68,16 +69,16 @@ std::string driver_advice(const Hardware& device) {
   const auto mentions = [&](std::initializer_list<const char*> names) {
     return std::ranges::any_of(names, [&](auto name) { return words.find(name) != words.npos; });
   };
-  const std::string amd =
+  const char* const amd =
       "On AMD cards, larger page fragments are known to move the cliff: the kernel parameter "
       "amdgpu.vm_fragment_size=9 on Linux, or the driver's Compute workload on Windows. They do "
       "little for the first GCN cards, such as the HD 7970.";
-  const std::string nvidia =
+  const char* const nvidia =
       "On NVIDIA cards no Linux driver setting is known to move the cliff. On Windows, \"Optimize "
       "for Compute Performance\" is known to help the GTX 900 series.";
   if (mentions({"amd", "advanced micro", "radeon"})) return amd;
   if (mentions({"nvidia", "geforce", "gtx"})) return nvidia;
-  return amd + " " + nvidia;
+  return fmt::format("{} {}", amd, nvidia);
 }
 
 std::string coins_and_cliff(const Finding& cliff, Date today) {
@@ -112,6 +113,9 @@ std::string what_limits(const std::vector<Point>& curve, const Hardware& device,
   const std::string share = fmt::format(
       "At {} it does {}, which is {:.1f}% of the random-read ceiling", format_size(point.dag_bytes),
       format_hashrate(point.hashrate), 100 * point.ceiling_share());
+  if (point.ceiling_share() > impossible_share) {
+    return share + ". So the ceiling was measured too low, as it is on a busy device.";
+  }
   if (point.ceiling_share() >= memory_bound_share) return share + ": memory is the limit.";
   if (std::ranges::count(point.throttled, power_cap_throttle) > 0) {
     return share + ". The card is at its power cap, which holds the rest back.";
@@ -151,6 +155,7 @@ std::string layout_choices(const std::vector<Point>& curve) {
 
 struct Entry {
   double hashrate = 0;
+  double spread = 0;
   const Series* series = nullptr;
 
   [[nodiscard]] std::string name() const {
@@ -159,10 +164,10 @@ struct Entry {
 };
 
 std::string best_at(std::uint64_t dag_bytes, std::vector<Entry> entries) {
-  std::ranges::stable_sort(entries, std::greater{}, &Entry::hashrate);
+  std::ranges::sort(entries, std::greater{}, &Entry::hashrate);
   const double lead = entries[0].hashrate / entries[1].hashrate - 1;
-  if (lead <= equal_within) {
-    return fmt::format("at {}, {} and {} are best, within 1% of each other", format_size(dag_bytes),
+  if (lead <= std::max({equal_within, entries[0].spread, entries[1].spread})) {
+    return fmt::format("at {}, {} and {} are best, too close to tell apart", format_size(dag_bytes),
                        entries[0].name(), entries[1].name());
   }
   return fmt::format("at {}, {} is best, {:.1f}% faster than {}", format_size(dag_bytes),
@@ -174,7 +179,7 @@ std::string best_of(const std::vector<const Series*>& rivals, Date today) {
   std::map<std::uint64_t, std::vector<Entry>> contests;
   for (const Series* series : rivals) {
     for (const Point& point : series->curve()) {
-      contests[point.dag_bytes].push_back({point.hashrate, series});
+      contests[point.dag_bytes].push_back({point.hashrate, point.spread, series});
     }
   }
   std::erase_if(contests, [](const auto& contest) { return contest.second.size() < 2; });

@@ -31,7 +31,7 @@ struct Record {
   std::size_t line = 0;
   std::string size;
   std::string rate;  ///< Empty for a point that did not run.
-  Cells others;
+  Cells cells;
 };
 
 [[noreturn]] void refuse(std::size_t line, const std::string& why) {
@@ -40,6 +40,13 @@ struct Record {
 
 bool has(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
+}
+
+std::string lower_case(std::string text) {
+  for (char& letter : text) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return text;
 }
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
@@ -106,10 +113,8 @@ Cells titles_in(const Cells& words) {
   return titles;
 }
 
-std::optional<Header> header_in(std::string line) {
-  for (char& letter : line) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
+std::optional<Header> header_in(std::string_view text) {
+  const std::string line = lower_case(std::string(text));
   for (const char separator : {'\t', ';', ',', '|', ' '}) {
     const Cells titles = separator == ' ' ? titles_in(split(line, ' ')) : split(line, separator);
     const auto column_with = [&](std::string_view word) -> std::size_t {
@@ -145,19 +150,29 @@ std::optional<Header> header_implied_by(std::string_view line) {
   return std::nullopt;
 }
 
+/// A damaged row counts too, so that it is refused and not passed over.
+bool is_row(const Cells& cells, const Header& header) {
+  const auto first = std::ranges::find_if(cells, [](const auto& cell) { return !cell.empty(); });
+  if (first == cells.end()) return false;
+  if (has(digits, first->substr(0, 1))) return true;
+  for (const char* summary : {"total", "sum", "av", "mean", "median", "min", "max"}) {
+    if (lower_case(*first).starts_with(summary)) return false;
+  }
+  const auto is_number = [&](std::size_t i) {
+    return i < cells.size() && looks_like_number(cells[i]);
+  };
+  if (header.separator != ' ') return is_number(header.rate_column);
+  return is_number(cells.size() - 1) && is_number(cells.size() - 2);
+}
+
 /// Nothing for a blank line, a note or a footer.
 std::optional<Record> record_in(std::string_view line, std::size_t number, const Header& header) {
   Cells cells = split(line, header.separator);
   // An editor may have turned some tabs into spaces.
   if (cells.size() == 1 && header.separator == '\t') cells = split(line, ' ');
-  const std::size_t count = cells.size();
-  const auto first = std::ranges::find_if(cells, [](const auto& cell) { return !cell.empty(); });
-  const bool starts_with_digit = first != cells.end() && has(digits, first->substr(0, 1));
-  const bool has_size = count > header.size_column &&
-                        cells[header.size_column].find_first_of(digits) != std::string::npos;
-  const bool has_rate = count > header.rate_column && looks_like_number(cells[header.rate_column]);
-  if (!starts_with_digit && !(has_size && has_rate)) return std::nullopt;
+  if (!is_row(cells, header)) return std::nullopt;
 
+  const std::size_t count = cells.size();
   if (count > header.columns || (header.separator == ' ' && count < header.columns)) {
     refuse(number, fmt::format("it has {} fields under {} titles, so it is ambiguous which is "
                                "which; separate the columns with tabs or semicolons",
@@ -231,12 +246,16 @@ Reading reading_with(char mark, const std::vector<Record>& records, const Header
     } else if (hashrate < 0 || hashrate > 1e15) {
       reading.problem = fmt::format("\"{:.40}\" is not a hashrate", record.rate);
     }
+    const auto needs_other_mark = [&](const std::string& cell) {
+      return !number_in(cell, mark) && number_in(cell, mark == '.' ? ',' : '.');
+    };
+    if (needs_other_mark(record.size) || needs_other_mark(record.rate)) {
+      reading.problem += ": the file mixes decimal points and decimal commas; use one of them";
+    }
     if (!reading.problem.empty()) break;
 
     reading.is_natural &= std::fmod(size_bytes, mib) == 0;
-    for (const std::string& cell : record.others) {
-      reading.is_natural &= number_in(cell, mark) || !number_in(cell, mark == '.' ? ',' : '.');
-    }
+    reading.is_natural &= std::ranges::none_of(record.cells, needs_other_mark);
     Point point{.dag_bytes = static_cast<std::uint64_t>(size_bytes)};
     if (hashrate < min_hashrate) {
       point.skipped = "the file gives no rate";
@@ -255,8 +274,7 @@ std::vector<Point> only_reading(const std::vector<Record>& records, const Header
   const Reading comma = reading_with(',', records, header);
   const Reading& further = dot.points.size() >= comma.points.size() ? dot : comma;
   if (!further.problem.empty()) {
-    refuse(records[further.points.size()].line,
-           further.problem + ", written as the numbers above it are");
+    refuse(records[further.points.size()].line, further.problem);
   }
   if (dot.points.size() != comma.points.size() || dot.points == comma.points) return further.points;
   if (dot.is_natural != comma.is_natural) return dot.is_natural ? dot.points : comma.points;
@@ -277,7 +295,15 @@ std::vector<Point> read_dagsim(std::string_view text) {
   std::vector<Point> points = only_reading(records, header);
   std::set<std::uint64_t> sizes;
   for (std::size_t i = 0; i < points.size(); ++i) {
-    if (sizes.insert(points[i].dag_bytes).second) continue;
+    // Such as "1,024" after "896", in a file whose rates have decimal commas.
+    const std::uint64_t size = points[i].dag_bytes;
+    if (i > 0 && size % mib != 0 && size < points[i - 1].dag_bytes / 100) {
+      refuse(records[i].line,
+             fmt::format("the size \"{}\" is ambiguous: the rates have that mark for decimals, yet "
+                         "here it seems to mark thousands; write the sizes with no mark",
+                         records[i].size));
+    }
+    if (sizes.insert(size).second) continue;
     refuse(records[i].line,
            fmt::format("the size {} comes twice, so it is ambiguous which curve a row is on; save "
                        "each run in a file of its own, or give dagmine's JSON",

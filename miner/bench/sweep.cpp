@@ -191,6 +191,7 @@ class Sweep {
     for (const Course& course : courses_) {
       const Pace& pace = paces_.at(course.series.device.id);
       for (const Request& request : course.waiting) {
+        if (request.dag_bytes > request.device.total_memory_bytes) continue;
         if (chooses_sizes_ && pace.is_too_slow(request.dag_bytes)) continue;
         left += pace.point_time(request.dag_bytes);
       }

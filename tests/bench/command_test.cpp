@@ -26,7 +26,7 @@ std::string content_of(const std::filesystem::path& path) {
 
 class BenchCommand : public testing::Test {
  protected:
-  ~BenchCommand() override {
+  void TearDown() override {
     if (log_ == nullptr) return;
     kill(pid_, SIGKILL);
     pclose(log_);

@@ -31,7 +31,7 @@ TEST(Dagsim, ReadsATableHoweverItWasSaved) {
            "DAG size (MB) Bandwidth (GB/s) Hashrate (MH/s)\n896 153.5 20.125\n1,024  80 10.5",
            "DAG size (MB),Bandwidth (GB/s),Hashrate (MH/s)\r896,153.5,20.125\r\"1,024\",80,10.5\r",
            "sep=;\r\nMy card: size, hashes\r\n\r\nDAG size (MB);Bandwidth;Hashrate;\r\n"
-           "896;153,5;20,125;\r\n;;\r\n1 024;80;10,5;\r\nSaved in 2015\r\n",
+           "896;153,5;20,125;\r\n;;\r\n1 024;80;10,5;\r\nAverage;116;15,3\r\nSaved in 2015\r\n",
            "DAG size\tBandwidth\tHashrate\n896\t153.5\t20.125\n1\u00a0024\t80\t1.05E+01\n",
            ",Hashrate (kH/s),DAG size (MB)\n,20125,896\n,10500,1'024\n",
            "896\t153.5\t20.125\n1024\t80\t10.5\n",
@@ -52,6 +52,9 @@ TEST(Dagsim, SaysWhyAFileCannotBeRead) {
            {tabs + "128\t1\tfast\n", "line 2: \"fast\" is not a hashrate"},
            {tabs + "128\t1\t-3\n", "not a hashrate"},
            {tabs + "l28\t1\t30.5\n", "line 2: \"l28\" is not a size"},
+           {tabs + "n/a\t1\t30.5\n", "line 2: \"n/a\" is not a size"},
+           {tabs + "896\t1\t30,5\n1,024\t1\t30,5\n", "line 3: the size \"1,024\" is ambiguous"},
+           {"DAG size Bandwidth Hashrate\nabout 128 1 30.5\n", "line 2: it has 4 fields"},
            {tabs + "999999\t1\t30.5\n", "not a size up to 256 GiB"},
            {tabs, "holds no rows"},
            {"", "holds no rows"}}) {

@@ -140,8 +140,11 @@ TEST(Sweep, MeasuresEveryCombinationThatMeansSomething) {
 }
 
 TEST(Sweep, TimeLeftComesCloseOnceThePaceIsKnown) {
-  Rig rig{.model = h100, .built_gib_per_second = 1};
-  rig.run({.devices = {gpu_with(60)}, .sizes = parse_sizes("1G:10G:1G")});
+  const auto model = [](std::uint64_t size) {
+    return size < 60 * gib ? h100(size) : Point{.skipped = "no room", .does_not_fit = true};
+  };
+  Rig rig{.model = model, .built_gib_per_second = 1};
+  rig.run({.devices = {gpu_with(60)}, .sizes = parse_sizes("1G:10G:1G,200G")});
   const SweepProgress& progress = rig.shown.at(3);
   EXPECT_NEAR((progress.elapsed + progress.left) / rig.clock, 1, 0.02);
 }
