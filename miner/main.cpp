@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "config/config.h"
 #include "kernels/devices.h"
 #include "miner/commands/commands.h"
 #include "miner/console/log.h"
@@ -13,9 +14,15 @@
 namespace dagmine {
 namespace {
 
+/// The first is implied when the command line starts with a flag.
 constexpr CommandEntry commands[] = {
+    {"run", "Mine on a pool", make_run_command},
+    {"demo", "Mine on a built-in pool, with no wallet or network", make_demo_command},
     {"bench", "Measure the hashrate against the dataset's size", make_bench_command},
+    {"devices", "List the devices of every back end", make_devices_command},
     {"hash", "Compute one hash", make_hash_command},
+    {"selftest", "Check every device against the reference code", make_selftest_command},
+    {"check-config", "Check a config, and print it as it will be used", make_check_config_command},
 };
 
 std::string version_text() {
@@ -41,6 +48,8 @@ int run(std::vector<std::string> arguments) {
     if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
     return status;
   } catch (const UsageError& error) {
+    return fail(error, 2);
+  } catch (const config::Error& error) {
     return fail(error, 2);
   } catch (const std::exception& error) {
     return fail(error, 1);

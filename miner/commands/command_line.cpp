@@ -102,4 +102,9 @@ double parse_decimal(const std::string& text, double least, double most) {
   throw UsageError(fmt::format("\"{}\" is not a number from {} to {}", text, least, most));
 }
 
+std::chrono::nanoseconds parse_seconds(const std::string& text) {
+  const std::chrono::duration<double> seconds(parse_decimal(text, 0.001, 1e9));
+  return std::chrono::round<std::chrono::nanoseconds>(seconds);
+}
+
 }  // namespace dagmine

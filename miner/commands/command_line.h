@@ -1,6 +1,7 @@
 // Subcommands and their flags. CLI11 stays behind this header, as it is slow to compile.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -60,5 +61,6 @@ int run_command_line(std::span<const CommandEntry> commands, const std::string& 
 /// These throw UsageError, with the range, for anything else. The locale plays no part.
 std::uint64_t parse_integer(const std::string& text, std::uint64_t least, std::uint64_t most);
 double parse_decimal(const std::string& text, double least, double most);
+std::chrono::nanoseconds parse_seconds(const std::string& text);
 
 }  // namespace dagmine

@@ -6,6 +6,11 @@
 namespace dagmine {
 
 std::unique_ptr<Command> make_bench_command();
+std::unique_ptr<Command> make_run_command();
+std::unique_ptr<Command> make_demo_command();
+std::unique_ptr<Command> make_devices_command();
 std::unique_ptr<Command> make_hash_command();
+std::unique_ptr<Command> make_selftest_command();
+std::unique_ptr<Command> make_check_config_command();
 
 }  // namespace dagmine

@@ -1,58 +1,72 @@
 #include "miner/commands/device_flags.h"
 
+#include "miner/console/log.h"
+
 namespace dagmine {
 namespace {
 
 std::string layout_names() {
   std::string names;
-  for (const Layout layout : all_layouts)
+  for (const Layout layout : all_layouts) {
     names.append(names.empty() ? "" : "|") += to_string(layout);
+  }
   return names;
 }
 
-std::uint64_t chunk_flag(const std::string& text) {
-  const auto size = parse_size(text);
-  if (!size || *size == 0) throw UsageError("\"" + text + "\" is not a size, such as 512M or 2G");
-  const std::string problem = EngineOptions{.chunk_bytes = *size}.problem();
-  if (!problem.empty()) throw UsageError(problem);
-  return *size;
+log::Level to_log_level(config::LogLevel level) {
+  constexpr std::array levels{log::Level::debug, log::Level::info, log::Level::warning,
+                              log::Level::error};
+  return levels.at(static_cast<std::size_t>(level));
 }
 
 }  // namespace
 
 void DeviceFlags::declare(Flags& flags) {
-  flags.add("--backend", "auto|cuda|opencl|cpu", "auto takes each GPU once, or else the CPU",
-            [this](const std::string& text) { backend_ = backend_flag(text); });
-  flags.add("--layout", layout_names(), "How the dataset is placed in a GPU's memory",
-            [this](const std::string& text) { layout_ = layout_flag(text); });
+  flags.add("--backend", "NAME",
+            "auto, cuda, opencl or cpu; auto takes each GPU once, or else the CPU",
+            into(text_.backend));
   declare_common(flags);
+  flags.add("--layout", layout_names(), "How the dataset is placed in a GPU's memory",
+            into(text_.layout));
+  flags.add("--group-size", "N", "GPU threads in a work-group (default: tuned)",
+            into(text_.group_size));
+  flags.add("--hashes-in-flight", "N", "For each team of GPU threads (default: tuned)",
+            into(text_.hashes_in_flight));
+  flags.add("--batch-size", "N", "Nonces in a batch (default: tuned)", into(text_.batch_size));
 }
 
 void DeviceFlags::declare_common(Flags& flags) {
-  flags.add_list("-d,--devices", "Indexes, ids or PCI addresses, as in 0,cuda:1,03:00.0",
-                 [this](const std::string& name) {
-                   check_device_name(name);
-                   select_.push_back(name);
-                 });
-  flags.add("--chunk", "SIZE", "The largest buffer to allocate, as in 512M",
-            [this](const std::string& text) { chunk_bytes_ = chunk_flag(text); });
+  flags.add(
+      "-d,--devices", "LIST", "Indexes, ids or PCI addresses, as in 0,cuda:1,03:00.0",
+      [this](const std::string& list) {
+        text_.devices = text_.devices ? *text_.devices + "," + list : list;
+      },
+      Flags::Count::repeated);
+  flags.add("--chunk", "SIZE", "The largest buffer to allocate, as in 512M", into(text_.chunk));
   flags.add("--cpu-threads", "N", "Threads of the CPU back end (default: every core)",
-            [this](const std::string& text) {
-              cpu_threads_ = static_cast<std::uint32_t>(parse_integer(text, 1, 1024));
-            });
+            into(text_.cpu_threads));
   flags.add("--cache-dir", "DIR", "Where light caches, compiled kernels and tuning are kept",
-            [this](const std::string& text) { cache_dir_ = text; });
+            into(text_.cache_dir));
+}
+
+void DeviceFlags::declare_for_daemon(Flags& flags) {
+  declare(flags);
+  flags.add("--api-bind", "HOST:PORT|off", "Where to serve HTTP (default: 127.0.0.1:4068)",
+            into(text_.api_bind));
+  flags.add("--log-level", "LEVEL", "debug, info (the default), warning or error",
+            into(text_.log_level));
+}
+
+config::Config DeviceFlags::over(config::Config config) const {
+  config::apply_flags(config, text_);
+  if (config.cache_dir.empty()) config.cache_dir = default_cache_dir();
+  log::set_level(to_log_level(config.log_level));
+  return config;
 }
 
 DeviceSettings DeviceFlags::settings() const {
-  DeviceSettings settings;
-  if (backend_) settings.choice.backend = *backend_;
-  if (!select_.empty()) settings.choice.select = select_;
-  if (layout_) settings.engine.layout = *layout_;
-  if (chunk_bytes_) settings.engine.chunk_bytes = *chunk_bytes_;
-  if (cpu_threads_) settings.engine.cpu_threads = *cpu_threads_;
-  if (cache_dir_) settings.cache_dir = *cache_dir_;
-  return settings;
+  const config::Config config = over({});
+  return {{config.devices.backend, config.devices.select}, config.devices.engine, config.cache_dir};
 }
 
 std::optional<Backend> backend_flag(const std::string& text) {

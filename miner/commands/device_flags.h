@@ -1,10 +1,10 @@
-// The flags that every command with a device shares.
+// The flags that commands with a device share. The config reader checks their values.
 #pragma once
 
 #include <filesystem>
 #include <optional>
 
-#include "kernels/engine_options.h"
+#include "config/config.h"
 #include "miner/commands/command_line.h"
 #include "miner/devices/choice.h"
 #include "miner/light_cache.h"
@@ -14,29 +14,34 @@ namespace dagmine {
 struct DeviceSettings {
   DeviceChoice choice;
   EngineOptions engine;
-  std::filesystem::path cache_dir = default_cache_dir();
+  std::filesystem::path cache_dir;
 };
 
 class DeviceFlags {
  public:
-  /// --backend, --layout, and those of `declare_common`.
+  /// --backend, --layout, the tuning flags, and those of `declare_common`.
   void declare(Flags& flags);
   /// -d, --chunk, --cpu-threads and --cache-dir.
   void declare_common(Flags& flags);
+  /// --api-bind and --log-level, and all the others.
+  void declare_for_daemon(Flags& flags);
 
+  /// As typed. A command may add flags of its own.
+  config::Flags& text() { return text_; }
+
+  /// Lays the flags over `config`, gives it the default cache folder if it has none, and sets the
+  /// log's level.
+  [[nodiscard]] config::Config over(config::Config config) const;
   [[nodiscard]] DeviceSettings settings() const;
 
-  [[nodiscard]] bool has_backend() const { return backend_.has_value(); }
-  [[nodiscard]] bool has_layout() const { return layout_.has_value(); }
-
  private:
-  std::optional<std::optional<Backend>> backend_;
-  std::vector<std::string> select_;
-  std::optional<Layout> layout_;
-  std::optional<std::uint64_t> chunk_bytes_;
-  std::optional<std::uint32_t> cpu_threads_;
-  std::optional<std::filesystem::path> cache_dir_;
+  config::Flags text_;
 };
+
+/// Keeps a flag's value as typed.
+inline Flags::Parse into(std::optional<std::string>& text) {
+  return [&text](const std::string& value) { text = value; };
+}
 
 /// These throw UsageError, with the names that exist. "auto" is no back end.
 std::optional<Backend> backend_flag(const std::string& text);

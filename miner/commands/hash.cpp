@@ -50,7 +50,7 @@ class HashCommand : public Command {
     }
     const DatasetSpec spec = dataset_of(*algorithm_, *epoch);
     const DeviceSettings settings = device_flags_.settings();
-    const bool on_device = device_flags_.has_backend() || !settings.choice.select.empty();
+    const bool on_device = device_flags_.text().backend || !settings.choice.select.empty();
     const HashResult result = on_device ? from_kernel(spec, settings) : from_cache(spec, settings);
     std::cout << R"({"mix_hash": ")" << to_hex(result.mix_hash) << R"(", "final_hash": ")"
               << to_hex(result.final_hash) << "\"}\n";

@@ -1,7 +1,6 @@
 #include "miner/devices/choice.h"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 
 #include "miner/usage_error.h"
@@ -11,9 +10,9 @@ namespace {
 
 using Devices = std::vector<Device>;
 
-std::optional<std::uint32_t> parse_number(std::string_view text, int base = 10) {
+std::optional<std::uint32_t> parse_number(std::string_view text) {
   std::uint32_t value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value, base);
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   return error == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
 }
 
@@ -24,31 +23,8 @@ std::optional<Backend> backend_in(std::string_view id) {
   return parse_backend(id.substr(0, colon));
 }
 
-/// Domain, bus, device and function of "[domain:]bus:device.function".
-std::optional<std::array<std::uint32_t, 4>> parse_pci_address(std::string text) {
-  if (std::ranges::count(text, ':') == 1) text.insert(0, "0:");
-  text += ' ';
-  std::array<std::uint32_t, 4> parts{};
-  std::string_view rest = text;
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    const std::size_t end = rest.find("::. "[i]);
-    const auto part = parse_number(rest.substr(0, end), 16);
-    if (end == std::string_view::npos || !part) return std::nullopt;
-    parts[i] = *part;
-    rest.remove_prefix(end + 1);
-  }
-  return rest.empty() ? std::optional(parts) : std::nullopt;
-}
-
 bool is_usable(const Device& device) {
   return device.info.unusable.empty();
-}
-
-/// One driver's devices are distinct even at one address, as the parts of a divided card are.
-bool is_same_card(const Device& a, const Device& b) {
-  if (a.driver == b.driver) return a.index_in_driver == b.index_in_driver;
-  const auto address = parse_pci_address(a.info.pci_address);
-  return address && address == parse_pci_address(b.info.pci_address);
 }
 
 /// A card keeps its place and its first driver, unless only a later one can use it.
@@ -82,13 +58,11 @@ Devices named(const Inventory& inventory, std::optional<Backend> backend, const 
     const Devices all = candidates(inventory, backend);
     return *index < all.size() ? Devices{all[*index]} : Devices{};
   }
-  const auto address = parse_pci_address(name);
   Devices devices;
   for (const Device& device : inventory.devices) {
     const DeviceInfo& info = device.info;
     if (backend && info.backend != backend) continue;
-    if (info.id() == name || info.index == index ||
-        (address && address == parse_pci_address(info.pci_address))) {
+    if (info.id() == name || info.index == index || info.pci_address == name) {
       add_once(devices, device);
     }
   }
@@ -102,7 +76,6 @@ std::string for_backend(const DeviceChoice& choice) {
 Devices selected(const Inventory& inventory, const DeviceChoice& choice) {
   Devices devices;
   for (const std::string& name : choice.select) {
-    check_device_name(name);
     const Devices matches = named(inventory, choice.backend, name);
     if (matches.empty()) {
       throw UsageError("there is no device " + name + for_backend(choice) +
@@ -125,13 +98,6 @@ bool DeviceChoice::needs(Backend candidate) const {
   return select.empty() || std::ranges::any_of(select, [&](const std::string& name) {
            return backend_in(name).value_or(candidate) == candidate;
          });
-}
-
-void check_device_name(const std::string& text) {
-  if (parse_number(text) || backend_in(text) || parse_pci_address(text)) return;
-  throw UsageError(
-      "\"" + text +
-      "\" names no device; give an index (0), an id (cuda:0) or a PCI address (01:00.0)");
 }
 
 std::vector<Device> choose_devices(const Inventory& inventory, const DeviceChoice& choice) {

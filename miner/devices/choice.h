@@ -11,14 +11,11 @@ namespace dagmine {
 
 struct DeviceChoice {
   std::optional<Backend> backend;   ///< None is "auto".
-  std::vector<std::string> select;  ///< Indexes, ids or PCI addresses; none takes all.
+  std::vector<std::string> select;  ///< Indexes, ids or full PCI addresses; none takes all.
 
   /// Whether this back end's drivers must be asked.
   [[nodiscard]] bool needs(Backend candidate) const;
 };
-
-/// Throws UsageError unless `text` has the form of an index, an id or a PCI address.
-void check_device_name(const std::string& text);
 
 /// At least one usable device, and no card twice. Throws UsageError if a name matches no device,
 /// and std::runtime_error, with the reasons, if there is none to use.

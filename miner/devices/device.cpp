@@ -4,6 +4,11 @@
 
 namespace dagmine {
 
+bool is_same_card(const Device& a, const Device& b) {
+  if (a.driver == b.driver) return a.index_in_driver == b.index_in_driver;
+  return !a.info.pci_address.empty() && a.info.pci_address == b.info.pci_address;
+}
+
 void Inventory::add(const Driver& driver, const DeviceList& list) {
   for (const DeviceInfo& info : list.devices) {
     Device device{driver, info.index, info};

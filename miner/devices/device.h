@@ -16,6 +16,9 @@ struct Device {
   bool operator==(const Device&) const = default;
 };
 
+/// One driver's devices are distinct even at one address, as the parts of a divided card are.
+bool is_same_card(const Device& a, const Device& b);
+
 struct Inventory {
   std::vector<Device> devices;  ///< In the drivers' order of preference.
   std::vector<std::string> notes;

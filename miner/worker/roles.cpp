@@ -6,6 +6,7 @@
 #include "miner/devices/discovery.h"
 #include "miner/process/worker_process.h"
 #include "miner/worker/messages.h"
+#include "miner/worker/mining_loop.h"
 #include "miner/worker/remote_engine.h"
 
 namespace dagmine {
@@ -21,6 +22,7 @@ constexpr Role roles[] = {
     {list_role, serve_listing},
     {engine_role, serve_engine},
     {bench::worker_role, bench::serve_measurements},
+    {mining_role, serve_mining},
 };
 
 }  // namespace

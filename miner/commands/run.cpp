@@ -1,0 +1,52 @@
+#include "miner/commands/commands.h"
+#include "miner/commands/device_flags.h"
+#include "miner/daemon/daemon.h"
+#include "miner/process/stop_signals.h"
+
+namespace dagmine {
+namespace {
+
+Flags::Parse append_to(std::vector<std::string>& values) {
+  return [&values](const std::string& value) { values.push_back(value); };
+}
+
+class RunCommand : public Command {
+ public:
+  void declare(Flags& flags) override {
+    constexpr auto repeated = Flags::Count::repeated;
+    config::Flags& text = device_flags_.text();
+    flags.add("-c,--config", "FILE", "A JSON config; flags override it", into(file_));
+    flags.add("-a,--algo", "NAME", algorithm_names(), into(text.algorithm));
+    flags.add("-o,-P,--url", "URL", "A pool; repeat it for backups, in order of preference",
+              append_to(text.urls), repeated);
+    flags.add("-u,--user", "NAME", "The wallet or account", append_to(text.users), repeated);
+    flags.add("-p,--pass", "TEXT", "The pool's password (default: x)", append_to(text.passwords),
+              repeated);
+    flags.add("-w,--worker", "NAME", "This rig's name at the pool", append_to(text.workers),
+              repeated);
+    device_flags_.declare_for_daemon(flags);
+    flags.add("--duration", "SECONDS", "Stop cleanly after this long",
+              [this](const std::string& value) { options_.duration = parse_seconds(value); });
+  }
+
+  int run() override {
+    exit_on_stop_signal(0);
+    options_.config = device_flags_.over(file_ ? config::read_file(*file_) : config::Config{});
+    config::resolve_pools(options_.config);
+    run_daemon(options_);
+    return 0;
+  }
+
+ private:
+  std::optional<std::string> file_;
+  DeviceFlags device_flags_;
+  DaemonOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_run_command() {
+  return std::make_unique<RunCommand>();
+}
+
+}  // namespace dagmine

@@ -1,0 +1,140 @@
+#include <algorithm>
+#include <iostream>
+
+#include "kernels/algo/ethash.h"
+#include "miner/commands/commands.h"
+#include "miner/commands/device_flags.h"
+#include "miner/console/log.h"
+#include "miner/devices/discovery.h"
+#include "miner/worker/remote_engine.h"
+
+namespace dagmine {
+namespace {
+
+constexpr std::uint64_t segment_bytes = 64 * kib;
+/// Across the carry into the upper word. They read about as many pages as the largest case has.
+constexpr NonceRange nonces{.first = (std::uint64_t{1} << 32) - 61, .count = 131};
+
+struct Case {
+  Layout layout = Layout::single;
+  std::uint32_t segments = 1;
+
+  [[nodiscard]] std::string text() const {
+    return std::string(to_string(layout)) + ", " + std::to_string(segments) +
+           (segments == 1 ? " segment" : " segments");
+  }
+};
+
+std::vector<Case> cases_for(const DeviceInfo& device) {
+  std::vector<Case> cases{{Layout::single, 1}};
+  if (device.backend == Backend::cpu) return cases;
+  for (const std::uint32_t segments : {2, 3, 17}) cases.push_back({Layout::split, segments});
+  return cases;
+}
+
+/// A prime number of pages, as real datasets have, so that the last segment is a short one.
+DatasetSpec small_dataset(const Algorithm& algorithm, std::uint32_t segments) {
+  DatasetSpec spec = dataset_of(algorithm, *epoch_numbered(algorithm, 1));
+  spec.cache_rows = 509;
+  spec.pages =
+      largest_prime_up_to(static_cast<std::uint32_t>(segments * segment_bytes / page_bytes));
+  return spec;
+}
+
+/// Every hash of the range, and then only those that meet a target.
+void check_hashes(RemoteEngine& engine, const LightDataset& dataset) {
+  const Hash256 header = seed_of({.seed_index = 7});
+  std::vector<Solution> expected;
+  for (std::uint64_t nonce = nonces.first; nonces.contains(nonce); ++nonce) {
+    expected.push_back({nonce, ethash(dataset, header, nonce)});
+  }
+  for (const Target& target : {Target::easiest(), Target::one_in(4)}) {
+    std::erase_if(expected, [&](const Solution& solution) {
+      return !target.is_met_by(solution.result.final_hash);
+    });
+    if (engine.search({{header, target}, nonces}).solutions != expected) {
+      throw SelfTestFailed("its hashes differ from the reference's");
+    }
+  }
+}
+
+/// Returns how many algorithms failed.
+int check_case(const Device& device, const Case& test, DeviceSettings settings) {
+  settings.engine.layout = test.layout;
+  settings.engine.chunk_bytes = test.segments > 1 ? segment_bytes : 0;
+  std::optional<RemoteEngine> engine;
+  int failures = 0;
+  for (const Algorithm& algorithm : algorithms()) {
+    std::string verdict;
+    try {
+      if (!engine) engine.emplace(device, settings.engine, settings.cache_dir).hide_progress();
+      const auto cache = LightCache::obtain(small_dataset(algorithm, test.segments), {});
+      const LoadReport report = engine->load(algorithm, cache);
+      if (report.segment_bytes.size() != test.segments) {
+        throw SelfTestFailed("it made " + std::to_string(report.segment_bytes.size()) +
+                             " segments");
+      }
+      check_hashes(*engine, cache.dataset());
+      verdict = "ok (" + report.code_path + ")";
+    } catch (const std::runtime_error& error) {
+      verdict = std::string("FAILED: ") + error.what();
+      engine.reset();
+      ++failures;
+    }
+    std::cout << fmt::format("{:<9} {:<12} {:<19} {}\n", device.info.id(), algorithm.name,
+                             test.text(), printable(verdict))
+              << std::flush;
+  }
+  return failures;
+}
+
+/// Unless told otherwise, every device of every back end: a card counts once for each.
+std::vector<Device> devices_to_test(const DeviceChoice& choice) {
+  if (!choice.select.empty()) return find_devices(choice);
+  Inventory inventory = discover_devices(drivers_for(choice));
+  choose_devices(inventory, choice);  // Throws, with the reasons, if none is usable.
+  for (const std::string& note : inventory.notes) log::info("{}", note);
+  std::erase_if(inventory.devices, [](const Device& device) {
+    const DeviceInfo& info = device.info;
+    if (!info.unusable.empty()) log::warning("{} is unusable: {}", info.id(), info.unusable);
+    return !info.unusable.empty();
+  });
+  return inventory.devices;
+}
+
+class SelftestCommand : public Command {
+ public:
+  void declare(Flags& flags) override {
+    config::Flags& text = device_flags_.text();
+    flags.add("--backend", "NAME", "Test only this back end: cuda, opencl or cpu",
+              into(text.backend));
+    flags.add("-d,--devices", "LIST", "Test only these: indexes, ids or PCI addresses",
+              into(text.devices));
+    flags.add("--cache-dir", "DIR", "Where compiled kernels are kept", into(text.cache_dir));
+  }
+
+  int run() override {
+    const DeviceSettings settings = device_flags_.settings();
+    std::size_t checks = 0;
+    int failures = 0;
+    for (const Device& device : devices_to_test(settings.choice)) {
+      for (const Case& test : cases_for(device.info)) {
+        failures += check_case(device, test, settings);
+        checks += algorithms().size();
+      }
+    }
+    std::cout << checks - failures << " of " << checks << " checks passed\n";
+    return failures == 0 ? 0 : 1;
+  }
+
+ private:
+  DeviceFlags device_flags_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_selftest_command() {
+  return std::make_unique<SelftestCommand>();
+}
+
+}  // namespace dagmine

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "config/config.h"
+#include "miner/daemon/light_caches.h"
+#include "miner/devices/device.h"
+#include "miner/stats/snapshot.h"
+
+namespace dagmine {
+
+struct DaemonOptions {
+  config::Config config;  ///< With its pools resolved and its cache folder set.
+  std::optional<Clock::duration> duration;
+  Clock::duration status_interval = std::chrono::seconds(30);
+
+  /// For the demo, which has found these already, and needs a result: `duration` counts from the
+  /// first hash, and a dataset that fits no device is a failure.
+  struct Trial {
+    std::vector<Device> devices;
+    DatasetId dataset;
+    LightCachePtr cache;
+  };
+  std::optional<Trial> trial;
+};
+
+/// Mines until SIGINT, SIGTERM or the end of `duration`, and returns how things stood then, with
+/// every share settled. Throws if it cannot start, or once no device is left.
+Snapshot run_daemon(const DaemonOptions& options);
+
+}  // namespace dagmine

@@ -1,0 +1,133 @@
+#include "miner/daemon/farm.h"
+
+namespace dagmine {
+namespace {
+
+/// Devices compare only the leading bits, so now and then they rightly report such a hash.
+bool is_near_miss(const Target& target, const Hash256& final_hash) {
+  return !target.is_met_by(final_hash) &&
+         Target{final_hash}.leading_bits() == target.leading_bits();
+}
+
+}  // namespace
+
+void Farm::set_job(pool::JobPtr job) {
+  job_ = std::move(job);
+  if (!job_) return;
+  jobs_.push_back({job_, space_for(*job_)});
+  ++last_job_;
+  if (jobs_.size() > remembered_jobs) jobs_.pop_front();
+}
+
+std::shared_ptr<Farm::Space> Farm::space_for(const pool::Job& job) {
+  for (const auto& space : spaces_) {
+    if (space->header == job.work.header && space->prefix == job.prefix) return space;
+  }
+  // With no prefix every rig of a pool has the same nonces. Half of them is more than enough, and
+  // lets the range start anywhere in the other half without wrapping.
+  const NonceRange all = job.prefix.digits > 0 ? job.prefix.range()
+                                               : NonceRange{random_() >> 1, std::uint64_t{1} << 63};
+  auto space = std::make_shared<Space>(Space{++last_space_, job.work.header, job.prefix});
+  const std::uint64_t each = all.count / accounts_.size();
+  for (std::size_t device = 0; device < accounts_.size(); ++device) {
+    space->left.push_back({all.first + device * each, each});
+  }
+  spaces_.push_back(space);
+  if (spaces_.size() > remembered_spaces) spaces_.pop_front();
+  return space;
+}
+
+const Farm::Entry* Farm::find(std::uint64_t number) const {
+  const std::uint64_t age = last_job_ - number;
+  return age < jobs_.size() ? &jobs_[jobs_.size() - 1 - age] : nullptr;
+}
+
+pool::JobPtr Farm::job_numbered(std::uint64_t number) const {
+  const Entry* const entry = find(number);
+  return entry != nullptr ? entry->job : nullptr;
+}
+
+std::optional<Search> Farm::search_for(std::size_t device) const {
+  if (!job_) return std::nullopt;
+  const Space& space = *jobs_.back().space;
+  if (space.left.at(device).count == 0) return std::nullopt;
+  return Search{last_job_, space.number, job_->work, space.left[device]};
+}
+
+std::vector<pool::Share> Farm::record(std::size_t device, const Searched& report) {
+  Account& account = accounts_.at(device);
+  ShareCounts& counts = account.counts;
+  counts.dropped += report.overflow;
+  const Entry* const entry = find(report.job);
+  if (entry == nullptr) {
+    counts.stale += report.solutions.size();
+    return {};
+  }
+
+  NonceRange& left = entry->space->left[device];
+  const Target& target = entry->job->work.target;
+  NonceRange unseen = left;
+  std::vector<pool::Share> shares;
+  for (const Solution& solution : report.solutions) {
+    if (is_near_miss(target, solution.result.final_hash)) continue;
+    if (!unseen.contains(solution.nonce) || !report.nonces.contains(solution.nonce) ||
+        !target.is_met_by(solution.result.final_hash)) {
+      ++counts.invalid;
+      continue;
+    }
+    unseen = {solution.nonce + 1, unseen.count - (solution.nonce + 1 - unseen.first)};
+    if (account.verifying == max_verifying) {
+      ++counts.dropped;
+      continue;
+    }
+    ++account.verifying;
+    ++counts.pending;
+    shares.push_back({entry->job, solution, device});
+  }
+
+  const std::uint64_t done = report.nonces.first + report.nonces.count - left.first;
+  if (done <= left.count) left = {left.first + done, left.count - done};
+  return shares;
+}
+
+void Farm::verified(const pool::Share& share, bool correct) {
+  Account& account = accounts_.at(share.device);
+  --account.verifying;
+  if (correct) return;
+  --account.counts.pending;
+  ++account.counts.invalid;
+}
+
+void Farm::discard(const pool::Share& share) {
+  verified(share, true);
+  settle({.share = share, .outcome = pool::Outcome::stale});
+}
+
+void Farm::settle(const pool::Verdict& verdict) {
+  ShareCounts& counts = accounts_.at(verdict.share.device).counts;
+  --counts.pending;
+  switch (verdict.outcome) {
+    case pool::Outcome::accepted:
+      ++counts.accepted;
+      break;
+    case pool::Outcome::rejected:
+      ++counts.rejected;
+      break;
+    case pool::Outcome::stale:
+      ++counts.stale;
+      break;
+    case pool::Outcome::unanswered:
+      ++counts.unanswered;
+      break;
+  }
+}
+
+void Farm::close() {
+  for (auto& [counts, verifying] : accounts_) {
+    counts.dropped += verifying;
+    counts.unanswered += counts.pending - verifying;
+    counts.pending = verifying = 0;
+  }
+}
+
+}  // namespace dagmine

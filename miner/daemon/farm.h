@@ -1,0 +1,79 @@
+// Which device searches which nonces, and what becomes of each solution. It does no I/O.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <random>
+#include <vector>
+
+#include "miner/stats/share_counts.h"
+#include "miner/worker/mining_messages.h"
+#include "pool/job.h"
+
+namespace dagmine {
+
+class Farm {
+ public:
+  /// For each device. A very easy target gives solutions faster than they can be verified, and a
+  /// longer queue would only make them stale.
+  static constexpr std::uint64_t max_verifying = 64;
+  /// A solution to an older job is stale.
+  static constexpr std::size_t remembered_jobs = 256;
+
+  /// `seed` picks where to start in a job with no nonce prefix.
+  Farm(std::size_t devices, std::uint64_t seed) : accounts_(devices), random_(seed) {}
+
+  /// Null when the pool is gone.
+  void set_job(pool::JobPtr job);
+  [[nodiscard]] const pool::JobPtr& job() const { return job_; }
+  /// The job that a `Search` or `Searched` is about, or null if it is forgotten.
+  [[nodiscard]] pool::JobPtr job_numbered(std::uint64_t number) const;
+
+  /// What the device has not yet reported of its part of the job. Nothing if that is used up.
+  [[nodiscard]] std::optional<Search> search_for(std::size_t device) const;
+
+  /// Returns the shares to verify. Each must come back to `verified` or `discard`.
+  std::vector<pool::Share> record(std::size_t device, const Searched& report);
+  /// A correct share must then be submitted, and its verdict given to `settle`.
+  void verified(const pool::Share& share, bool correct);
+  /// Its dataset is gone, so it is stale.
+  void discard(const pool::Share& share);
+  void settle(const pool::Verdict& verdict);
+  /// At the end: what is still with the verifier is dropped, and with the pool unanswered.
+  void close();
+
+  [[nodiscard]] const ShareCounts& counts(std::size_t device) const {
+    return accounts_.at(device).counts;
+  }
+
+ private:
+  /// The nonces of one header and prefix, which every repeat of a job goes on with.
+  struct Space {
+    std::uint64_t number = 0;
+    Hash256 header;
+    pool::NoncePrefix prefix;
+    std::vector<NonceRange> left;  ///< For each device.
+  };
+  struct Entry {
+    pool::JobPtr job;
+    std::shared_ptr<Space> space;
+  };
+  struct Account {
+    ShareCounts counts;
+    std::uint64_t verifying = 0;
+  };
+
+  std::shared_ptr<Space> space_for(const pool::Job& job);
+  [[nodiscard]] const Entry* find(std::uint64_t number) const;
+
+  pool::JobPtr job_;
+  std::deque<Entry> jobs_;
+  std::uint64_t last_job_ = 0;
+  std::deque<std::shared_ptr<Space>> spaces_;
+  std::uint64_t last_space_ = 0;
+  std::vector<Account> accounts_;
+  std::mt19937_64 random_;
+};
+
+}  // namespace dagmine

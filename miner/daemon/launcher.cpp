@@ -1,0 +1,93 @@
+#include "miner/daemon/launcher.h"
+
+#include <algorithm>
+#include <boost/asio/posix/stream_descriptor.hpp>
+
+#include "miner/devices/discovery.h"
+#include "miner/worker/mining_loop.h"
+
+namespace dagmine {
+namespace {
+
+namespace asio = boost::asio;
+
+/// Calls back while a descriptor of another's is readable.
+class Watch : public std::enable_shared_from_this<Watch> {
+ public:
+  Watch(const asio::any_io_executor& executor, int fd, std::function<void()> readable)
+      : descriptor_(executor, fd), readable_(std::move(readable)) {}
+  Watch(const Watch&) = delete;
+  Watch& operator=(const Watch&) = delete;
+  ~Watch() { descriptor_.release(); }
+
+  void wait() {
+    descriptor_.async_wait(asio::posix::descriptor_base::wait_read,
+                           [weak = weak_from_this()](const boost::system::error_code&) {
+                             if (const auto self = weak.lock()) {
+                               self->wait();
+                               self->readable_();
+                             }
+                           });
+  }
+
+ private:
+  asio::posix::stream_descriptor descriptor_;
+  std::function<void()> readable_;
+};
+
+class WatchedProcess : public MiningWorker {
+ public:
+  WatchedProcess(std::unique_ptr<WorkerProcess> process, const asio::any_io_executor& executor,
+                 std::function<void()> readable)
+      : process_(std::move(process)),
+        watch_(std::make_shared<Watch>(executor, process_->channel().fd(), std::move(readable))) {
+    watch_->wait();
+  }
+
+  [[nodiscard]] const Channel& channel() const override { return process_->channel(); }
+  [[nodiscard]] int pid() const override { return process_->pid(); }
+  void kill() override {
+    watch_.reset();
+    process_->kill();
+  }
+  std::optional<std::string> ending(std::chrono::milliseconds patience) override {
+    return process_->ending(patience);
+  }
+
+ private:
+  std::unique_ptr<WorkerProcess> process_;
+  std::shared_ptr<Watch> watch_;
+};
+
+}  // namespace
+
+Launcher::Launcher(asio::any_io_executor executor, const EngineOptions& options,
+                   std::filesystem::path cache_dir)
+    : executor_(std::move(executor)), options_(options), cache_dir_(std::move(cache_dir)) {}
+
+void Launcher::start_ahead(const DeviceChoice& choice) {
+  const std::vector<Driver> drivers = drivers_for(choice);
+  if (drivers.empty()) return;
+  // A card that the user has left out must not be touched.
+  const std::string id = DeviceInfo{.backend = drivers.front().backend}.id();
+  const auto is_first = [&](const std::string& name) { return name == "0" || name == id; };
+  if (!choice.select.empty() && std::ranges::none_of(choice.select, is_first)) return;
+  ahead_driver_ = drivers.front();
+  ahead_ = spawn(ahead_driver_, 0);
+}
+
+std::unique_ptr<MiningWorker> Launcher::launch(const Device& device,
+                                               std::function<void()> readable) {
+  const bool is_ahead = ahead_ && device.driver == ahead_driver_ && device.index_in_driver == 0;
+  return std::make_unique<WatchedProcess>(
+      is_ahead ? std::move(ahead_) : spawn(device.driver, device.index_in_driver), executor_,
+      std::move(readable));
+}
+
+std::unique_ptr<WorkerProcess> Launcher::spawn(const Driver& driver, std::uint32_t index) const {
+  auto process = std::make_unique<WorkerProcess>(mining_role);
+  process->channel().send(OpenDevice{driver, index, options_, cache_dir_});
+  return process;
+}
+
+}  // namespace dagmine

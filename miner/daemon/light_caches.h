@@ -1,0 +1,45 @@
+#pragma once
+
+#include <deque>
+
+#include "miner/daemon/background.h"
+#include "miner/daemon/dataset_id.h"
+#include "miner/light_cache.h"
+
+namespace dagmine {
+
+using LightCachePtr = std::shared_ptr<const LightCache>;
+
+/// The light caches in use, obtained one at a time on a thread of their own.
+class LightCaches {
+ public:
+  /// The job's, and the one before it for solutions that are still on their way.
+  static constexpr std::size_t kept = 2;
+
+  /// `ready` is called on the event loop when the one last wanted has come.
+  LightCaches(const Background::Post& post, CacheFolder folder, std::function<void()> ready)
+      : folder_(std::move(folder)), ready_(std::move(ready)), builder_(post) {}
+
+  /// Replaces any earlier wish that is not yet under way.
+  void want(const DatasetId& id);
+  void add(const DatasetId& id, LightCachePtr cache);
+  /// Null if it is not here.
+  [[nodiscard]] LightCachePtr find(const DatasetId& id) const;
+
+ private:
+  struct Entry {
+    DatasetId id;
+    LightCachePtr cache;
+  };
+
+  void obtain_wanted();
+
+  CacheFolder folder_;
+  std::function<void()> ready_;
+  std::deque<Entry> entries_;  ///< The one wanted longest ago is first.
+  DatasetId wanted_;
+  bool busy_ = false;
+  Background builder_;
+};
+
+}  // namespace dagmine

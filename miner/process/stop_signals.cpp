@@ -1,0 +1,42 @@
+#include "miner/process/stop_signals.h"
+
+#include <semaphore.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <ctime>
+
+namespace dagmine {
+namespace {
+
+volatile std::sig_atomic_t exit_status = 0;
+sem_t noted;
+
+void handle_with(void (*handler)(int)) {
+  std::signal(SIGINT, handler);
+  std::signal(SIGTERM, handler);
+}
+
+}  // namespace
+
+void exit_on_stop_signal(int status) {
+  exit_status = status;
+  handle_with([](int) { _exit(exit_status); });
+}
+
+void note_stop_signals() {
+  sem_init(&noted, 0, 0);
+  handle_with([](int) { sem_post(&noted); });
+}
+
+void wait_for_stop_signal(std::optional<Clock::duration> at_most) {
+  const std::chrono::nanoseconds until =
+      Clock::now().time_since_epoch() + at_most.value_or(Clock::duration{});
+  const timespec deadline{until.count() / std::nano::den, until.count() % std::nano::den};
+  while ((at_most ? sem_clockwait(&noted, CLOCK_MONOTONIC, &deadline) : sem_wait(&noted)) != 0) {
+    if (errno != EINTR) return;
+  }
+}
+
+}  // namespace dagmine

@@ -1,0 +1,129 @@
+#include <nlohmann/json.hpp>
+
+#include "miner/stats/snapshot.h"
+#include "miner/version.h"
+
+namespace dagmine {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <typename T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json or_null(const std::string& text) {
+  return text.empty() ? Json() : Json(text);
+}
+
+Json seconds_since(Clock::time_point start, const std::optional<Clock::time_point>& time) {
+  return time ? Json(to_seconds(*time - start)) : Json();
+}
+
+void add_hashrates(Json& object, const Hashrates& rates) {
+  object["hashrate"] = rates.last_10s;
+  object["hashrate_60s"] = rates.last_60s;
+  object["hashrate_15m"] = rates.last_15m;
+}
+
+Json shares_json(const ShareCounts& counts) {
+  Json json;
+  json["found"] = counts.found();
+  json["accepted"] = counts.accepted;
+  json["rejected"] = counts.rejected;
+  json["stale"] = counts.stale;
+  json["invalid"] = counts.invalid;
+  json["unanswered"] = counts.unanswered;
+  json["dropped"] = counts.dropped;
+  json["pending"] = counts.pending;
+  return json;
+}
+
+Json latency_json(const LatencySummary& latency) {
+  Json json;
+  json["p50"] = latency.count > 0 ? Json(1000 * to_seconds(latency.p50)) : Json();
+  json["p99"] = latency.count > 0 ? Json(1000 * to_seconds(latency.p99)) : Json();
+  json["count"] = latency.count;
+  return json;
+}
+
+Json dataset_json(const LoadedDataset& dataset) {
+  const LoadReport& report = dataset.report;
+  Json json;
+  json["algorithm"] = dataset.id.algorithm->name;
+  json["epoch"] = dataset.id.epoch.number;
+  json["size_bytes"] = dataset.size_bytes;
+  json["build_seconds"] = report.build_time.count();
+  json["layout"] = to_string(report.layout);
+  json["layout_reason"] = report.layout_reason;
+  json["segment_bytes"] = report.segment_bytes;
+  json["code_path"] = report.code_path;
+  json["tuning"]["group_size"] = report.tuning.group_size;
+  json["tuning"]["hashes_in_flight"] = report.tuning.hashes_in_flight;
+  json["tuning"]["batch_size"] = report.tuning.batch_size;
+  return json;
+}
+
+Json device_json(const DeviceStats& device, Clock::time_point started) {
+  Json json;
+  json["id"] = device.info.id();
+  json["name"] = device.info.name;
+  json["backend"] = to_string(device.info.backend);
+  json["pci_address"] = or_null(device.info.pci_address);
+  json["state"] = to_string(device.state);
+  json["reason"] = or_null(device.reason);
+  json["pid"] = or_null(device.pid);
+  json["restarts"] = device.restarts;
+  add_hashrates(json, device.hashrate);
+  json["hashes"] = device.hashes;
+  json["hashes_at_seconds"] = seconds_since(started, device.hashes_counted_at);
+  json["first_hash_seconds"] = seconds_since(started, device.first_hash);
+  json["job_latency_ms"] = latency_json(device.job_latency);
+  json["shares"] = shares_json(device.shares);
+  json["dataset"] = device.dataset ? dataset_json(*device.dataset) : Json();
+  return json;
+}
+
+Json pool_json(const PoolStats& pool) {
+  Json json;
+  json["url"] = pool.url;
+  json["connected"] = pool.connected;
+  json["dialect"] = or_null(pool.dialect);
+  json["last_error"] = or_null(pool.last_error);
+  json["logins"] = pool.logins;
+  json["jobs"] = pool.jobs;
+  return json;
+}
+
+Json job_json(const pool::Job& job, Clock::time_point now) {
+  Json json;
+  json["id"] = job.id;
+  json["epoch"] = job.epoch.number;
+  json["height"] = or_null(job.height);
+  json["hashes_per_share"] = job.work.target.expected_hashes();
+  json["age_seconds"] = to_seconds(now - job.received);
+  return json;
+}
+
+}  // namespace
+
+std::string to_json(const Snapshot& snapshot) {
+  Json json;
+  json["version"] = version();
+  json["uptime_seconds"] = to_seconds(snapshot.taken - snapshot.started);
+  json["algorithm"] = snapshot.algorithm;
+  add_hashrates(json, snapshot.hashrate());
+  json["hashes"] = snapshot.hashes();
+  json["first_hash_seconds"] = seconds_since(snapshot.started, snapshot.first_hash());
+  json["shares"] = shares_json(snapshot.shares());
+  json["pool"] = pool_json(snapshot.pool);
+  json["job"] = snapshot.job ? job_json(*snapshot.job, snapshot.taken) : Json();
+  json["devices"] = Json::array();
+  for (const DeviceStats& device : snapshot.devices) {
+    json["devices"].push_back(device_json(device, snapshot.started));
+  }
+  return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace dagmine

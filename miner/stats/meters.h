@@ -1,0 +1,59 @@
+// Measures of a device's speed. They are handed the time.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+
+#include "miner/clock.h"
+
+namespace dagmine {
+
+/// Rates come from the worker's own timestamps, so delays in reporting do not blur them.
+class HashrateMeter {
+ public:
+  static constexpr std::chrono::minutes longest_window{15};
+  /// A device that has reported nothing for this long has no rate.
+  static constexpr std::chrono::seconds max_silence{3};
+
+  void add(Clock::time_point from, Clock::time_point until, std::uint64_t hashes);
+
+  /// Hashes per second over the `window` that ends with the last report, pauses included. It
+  /// reaches no further back than the first hash.
+  [[nodiscard]] double rate(Clock::duration window, Clock::time_point now) const;
+
+  [[nodiscard]] std::uint64_t total() const { return points_.empty() ? 0 : points_.back().total; }
+  /// The moment at which `total` was exact.
+  [[nodiscard]] std::optional<Clock::time_point> counted_at() const;
+
+ private:
+  struct Point {
+    Clock::time_point time;
+    std::uint64_t total = 0;
+  };
+
+  void append(const Point& point);
+
+  std::deque<Point> points_;
+};
+
+struct LatencySummary {
+  Clock::duration p50{};
+  Clock::duration p99{};
+  std::uint64_t count = 0;  ///< Of all samples, also those no longer kept.
+};
+
+class LatencyMeter {
+ public:
+  /// Percentiles are of this many latest samples.
+  static constexpr std::size_t kept = 1000;
+
+  void add(Clock::duration latency);
+  [[nodiscard]] LatencySummary summary() const;
+
+ private:
+  std::deque<Clock::duration> samples_;
+  std::uint64_t count_ = 0;
+};
+
+}  // namespace dagmine

@@ -1,0 +1,47 @@
+// What a mining worker and its supervisor say to each other, besides what all workers do.
+#pragma once
+
+#include <vector>
+
+#include "miner/clock.h"
+#include "miner/worker/messages.h"
+
+namespace dagmine {
+
+/// How many of the latest nonce spaces both sides remember their place in.
+inline constexpr std::size_t remembered_spaces = 256;
+
+/// To a worker that has the job's dataset: search this, in place of whatever came before.
+struct Search {
+  std::uint64_t job = 0;  ///< Counts up from 1.
+  /// Jobs with the same header and prefix share a nonce space. In one that it has searched, the
+  /// worker goes on from where it was, as the supervisor's knowledge of that lags.
+  std::uint64_t space = 0;
+  Work work;
+  NonceRange nonces;
+};
+
+/// To a worker: there is nothing to search.
+struct Idle {};
+
+/// To a worker: the dataset that it is loading is no longer wanted.
+struct AbandonLoad {};
+
+/// From a worker: a third answer to `LoadDataset`.
+struct LoadAbandoned {};
+
+/// From a worker: once its device is open, and then every second while it is idle.
+struct Heartbeat {};
+
+/// From a worker: consecutive batches of one job have ended. A job's first batch gets its own.
+struct Searched {
+  std::uint64_t job = 0;
+  NonceRange nonces;
+  /// When the batch ahead was collected, or when the first was submitted if none was ahead.
+  Clock::time_point from;
+  Clock::time_point until;
+  std::vector<Solution> solutions;
+  std::uint32_t overflow = 0;
+};
+
+}  // namespace dagmine
