@@ -21,9 +21,14 @@ void log_loaded(const std::string& device, const LoadedDataset& dataset) {
   log::info("{}: layout {}, {} segment{}: {}", device, to_string(report.layout),
             report.segment_bytes.size(), report.segment_bytes.size() == 1 ? "" : "s",
             report.layout_reason);
-  log::info("{}: code path {}, group size {}, hashes in flight {}, batch size {}", device,
-            report.code_path, report.tuning.group_size, report.tuning.hashes_in_flight,
-            report.tuning.batch_size);
+  const Tuning& tuning = report.tuning;
+  std::string shape;  // A CPU has no work-groups.
+  if (tuning.group_size != 0) {
+    shape = ", group size " + std::to_string(tuning.group_size) + ", hashes in flight " +
+            std::to_string(tuning.hashes_in_flight);
+  }
+  log::info("{}: code path {}{}, batch size {}", device, report.code_path, shape,
+            tuning.batch_size);
 }
 
 }  // namespace
