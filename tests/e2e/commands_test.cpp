@@ -1,0 +1,141 @@
+// The real program's command line.
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "kernels/algo/ethash.h"
+#include "kernels/devices.h"
+#include "tests/e2e/program.h"
+#include "tests/support/owned_dataset.h"
+
+namespace dagmine::test {
+namespace {
+
+using nlohmann::json;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+const std::string tiny_demo = "demo -a ethash-tiny --cpu-threads 1 --api-bind off ";
+
+bool has_opencl() {
+  return std::ranges::count(built_backends(), Backend::opencl) > 0;
+}
+
+TEST(CommandLine, AMistakeExitsWith2AndIsNamed) {
+  const std::string hash = "hash -a ethash --header " + std::string(64, '0') + " ";
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"", "Usage"},
+      {"mine", "no command \"mine\""},
+      {"--nonsense", "--nonsense"},
+      {"run -a ethash", "pool"},
+      {"-a sha256 -o 127.0.0.1:1 -u x", "etchash"},
+      {"-a ethash -o 127.0.0.1:99999 -u x", "--url"},
+      {"-c /nonexistent.json", "/nonexistent.json"},
+      {"demo --backend metal", "--backend"},
+      {"demo --backend cpu -d 7", "no device 7"},
+      {"demo --chunk 5", "--chunk"},
+      {"demo --duration -1", "--duration"},
+      {"demo --duration nan", "--duration"},
+      {"demo --epoch 99999", "--epoch"},
+      {"demo -a \x1b[2J", "\\x1b[2J"},
+      {hash + "--height 0", "--nonce"},
+      {hash + "--height 0 --nonce xyz", "--nonce"},
+      {hash + "--height 99999999999 --nonce 0", "--height"},
+      {"worker mine", "starts its workers itself"},
+  };
+  for (const auto& [arguments, complaint] : cases) {
+    Program program(arguments);
+    EXPECT_EQ(program.wait(), 2) << arguments;
+    EXPECT_THAT(program.log(), HasSubstr(complaint)) << arguments;
+    EXPECT_EQ(program.output(), "") << arguments;
+  }
+}
+
+TEST(CommandLine, TheVersionNamesEveryBackEnd) {
+  Program program("--version");
+  EXPECT_EQ(program.wait(), 0);
+  EXPECT_THAT(program.output(), ContainsRegex("^dagmine [0-9.]+\nback ends:.* cpu"));
+  EXPECT_THAT(program.output(), testing::AllOf(HasSubstr("cuda"), HasSubstr("opencl")));
+}
+
+TEST(Hash, TheLightCacheAndTheMiningKernelBothGiveTheReferenceAnswer) {
+  const std::string header(64, 'a');
+  const OwnedDataset dataset(dataset_of(algorithm_named("ethash-tiny"), {2, 2}));
+  const HashResult expected = ethash(dataset.light(), *parse_hash(header), 0xffff'ffff'ffff'fffe);
+  for (const bool on_device : {false, true}) {
+    Program program("hash -a ethash-tiny --height 60000 --nonce fffffffffffffffe --header " +
+                    header + (on_device ? " --backend cpu" : ""));
+    ASSERT_EQ(program.wait(), 0);
+    EXPECT_EQ(program.output(), R"({"mix_hash": ")" + to_hex(expected.mix_hash) +
+                                    R"(", "final_hash": ")" + to_hex(expected.final_hash) +
+                                    "\"}\n");
+    EXPECT_EQ(program.log().find("cpu:0: building") != std::string::npos, on_device);
+  }
+}
+
+TEST(Demo, EndsWithAcceptedShares) {
+  Program program(tiny_demo + "--backend cpu --duration 600");
+  ASSERT_TRUE(program.logs("share accepted"));
+  EXPECT_EQ(program.stop(SIGINT), 0);
+  EXPECT_THAT(program.output(), ContainsRegex("shares +[1-9][0-9]* accepted, 0 rejected"));
+}
+
+TEST(Demo, FailsWithTheReasonIfTheDatasetFitsNoDevice) {
+  Program listing("devices --json --backend opencl");
+  ASSERT_EQ(listing.wait(), 0);
+  if (json::parse(listing.output())["devices"].empty()) GTEST_SKIP() << "no OpenCL device";
+  Program program(tiny_demo + "--backend opencl --layout single --chunk 64K");
+  EXPECT_EQ(program.wait(), 1);
+  EXPECT_THAT(program.log(), ContainsRegex("no device can mine.*does not fit one buffer"));
+}
+
+TEST(Demo, ServesItsPoolToAMinerWithAConfig) {
+  Program pool("demo --serve -a ethash-tiny --epoch 3");
+  ASSERT_TRUE(pool.logs("serving"));
+  const std::string url = pool.output().substr(0, pool.output().find('\n'));
+  const TempFolder folder;
+  const std::string config = folder.path() / "config.json";
+  std::ofstream(config) << R"({"algorithm": "ethash-tiny", "api": {"bind": "off"},
+    "devices": {"backend": "cpu", "cpu_threads": 1},
+    "pools": [{"user": "w", "password": "hunter2", "url": ")"
+                        << url << "\"}]}";
+
+  Program check("check-config " + config);
+  EXPECT_EQ(check.wait(), 0);
+  EXPECT_EQ(json::parse(check.output())["pools"][0]["url"], url);
+  EXPECT_THAT(check.output(), Not(HasSubstr("hunter2")));
+
+  Program brief("run --duration 0.05 -c " + config);
+  EXPECT_EQ(brief.wait(), 0);
+  Program miner("run -c " + config);
+  ASSERT_TRUE(miner.logs("share accepted"));
+  EXPECT_EQ(miner.stop(SIGTERM), 0);
+  EXPECT_EQ(pool.stop(SIGTERM), 0);
+  EXPECT_THAT(pool.output(), ContainsRegex("[1-9][0-9]* accepted, 0 rejected"));
+}
+
+TEST(Devices, ADriverThatCrashesCostsOnlyItsOwnDevices) {
+  if (!has_opencl()) GTEST_SKIP() << "no OpenCL";
+  const TempFolder vendors;
+  Program program("devices --json", with_faulty_driver(vendors, false));
+  ASSERT_EQ(program.wait(), 0);
+  json listing = json::parse(program.output());
+  EXPECT_THAT(listing["notes"].dump(), ContainsRegex("faulty.*crashed"));
+  json& cpu = listing["devices"].back();
+  EXPECT_EQ(cpu["id"], "cpu:0");
+  EXPECT_EQ(cpu["usable"], true);
+  EXPECT_GT(cpu["largest_epoch"]["ethash-tiny"], 0);
+}
+
+TEST(Selftest, PassesOnTheCpu) {
+  Program program("selftest --backend cpu");
+  EXPECT_EQ(program.wait(), 0);
+  EXPECT_THAT(program.output(), ContainsRegex("cpu:0 +etchash +single, 1 segment +ok"));
+  EXPECT_THAT(program.output(), Not(HasSubstr("FAILED")));
+}
+
+}  // namespace
+}  // namespace dagmine::test

@@ -1,0 +1,227 @@
+// The real program, mining on the CPU against a pool in this process.
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "kernels/devices.h"
+#include "miner/light_cache.h"
+#include "pool/demo/server.h"
+#include "tests/e2e/program.h"
+#include "tests/miner/loopback_client.h"
+
+namespace dagmine::test {
+namespace {
+
+using namespace std::chrono_literals;
+using nlohmann::json;
+using testing::HasSubstr;
+using testing::Not;
+
+pool::demo::EpochData tiny_epoch(std::uint32_t number) {
+  const Epoch epoch{number, number};
+  const auto cache = std::make_shared<LightCache>(
+      LightCache::obtain(dataset_of(algorithm_named("ethash-tiny"), epoch), {}));
+  return {epoch, cache->dataset(), cache};
+}
+
+class Daemon : public testing::Test {
+ protected:
+  void start_pool() { pool.emplace(algorithm_named("ethash-tiny"), tiny_epoch(0), pool_options); }
+
+  /// Starts as a pool's own command line would: with no "run".
+  void start(const std::string& flags = "--backend cpu",
+             std::vector<std::string> environment = {}) {
+    if (!pool) start_pool();
+    miner.emplace("-a ethash-tiny -o " + pool->url() +
+                      " -u secret-wallet -p secret-password --cpu-threads 1 "
+                      "--api-bind 127.0.0.1:0 " +
+                      flags,
+                  std::move(environment));
+    ASSERT_TRUE(miner->logs("/api/v1/stats"));
+    const std::string log = miner->log();
+    const std::string prefix = "http://127.0.0.1:";
+    api_port = static_cast<std::uint16_t>(std::stoi(log.substr(log.find(prefix) + prefix.size())));
+  }
+
+  [[nodiscard]] json stats() const {
+    const std::string reply = LoopbackClient(api_port).ask("GET /api/v1/stats HTTP/1.0\r\n\r\n");
+    return json::parse(reply.substr(reply.find("\r\n\r\n")));
+  }
+  [[nodiscard]] json device() const { return stats()["devices"][0]; }
+  [[nodiscard]] pid_t worker() const { return device()["pid"]; }
+
+  [[nodiscard]] bool earns_shares() const {
+    const std::uint64_t goal = stats()["shares"]["accepted"].get<std::uint64_t>() + 3;
+    return eventually([&] { return stats()["shares"]["accepted"] >= goal; });
+  }
+
+  void expect_clean_end() {
+    EXPECT_EQ(stats()["shares"]["invalid"], 0);
+    EXPECT_EQ(miner->stop(SIGTERM), 0);
+    EXPECT_EQ(pool->counts().rejected, 0);
+  }
+
+  pool::demo::ServerOptions pool_options{.job_interval = 100ms, .hashes_per_share = 1 << 15};
+  std::optional<pool::demo::Server> pool;
+  std::optional<Program> miner;
+  std::uint16_t api_port = 0;
+};
+
+TEST_F(Daemon, MinesOnEitherDialectWithoutBeingToldWhich) {
+  for (const auto dialect : {pool::Dialect::ethereum_stratum, pool::Dialect::eth_proxy}) {
+    pool.reset();
+    pool_options.dialect = dialect;
+    start();
+    ASSERT_TRUE(earns_shares());
+    EXPECT_EQ(stats()["pool"]["dialect"], std::string(to_string(dialect)));
+    expect_clean_end();
+  }
+}
+
+TEST_F(Daemon, StatsDescribeTheWorkAndHoldNoSecret) {
+  start();
+  ASSERT_TRUE(earns_shares());
+  ASSERT_TRUE(eventually([&] { return device()["job_latency_ms"]["count"] >= 2; }));
+  json now = stats();
+  EXPECT_EQ(now["algorithm"], "ethash-tiny");
+  EXPECT_EQ(now["pool"]["url"], pool->url());
+  EXPECT_EQ(now["pool"]["connected"], true);
+  EXPECT_GT(now["hashes"], 0);
+  EXPECT_GT(now["first_hash_seconds"], 0);
+  EXPECT_LT(now["first_hash_seconds"], now["uptime_seconds"]);
+
+  json& cpu = now["devices"][0];
+  EXPECT_EQ(cpu["id"], "cpu:0");
+  EXPECT_EQ(cpu["state"], "mining");
+  EXPECT_GT(cpu["hashrate"], 0);
+  EXPECT_GT(cpu["job_latency_ms"]["p50"], 0);
+  EXPECT_EQ(cpu["dataset"]["size_bytes"], 8191 * 128);
+  EXPECT_GT(cpu["dataset"]["tuning"]["batch_size"], 0);
+  EXPECT_THAT(now.dump() + miner->log(), Not(HasSubstr("secret")));
+}
+
+TEST_F(Daemon, ReconnectsAndKeepsItsWorker) {
+  start();
+  ASSERT_TRUE(earns_shares());
+  const pid_t before = worker();
+  pool->drop_connections();
+  ASSERT_TRUE(eventually([&] { return stats()["pool"]["logins"] == 2; }));
+  ASSERT_TRUE(earns_shares());
+  EXPECT_EQ(worker(), before);
+  expect_clean_end();
+}
+
+TEST_F(Daemon, FollowsTheEpochThereAndBack) {
+  start();
+  for (const std::uint32_t epoch : {1, 0, 7}) {
+    pool->set_epoch(tiny_epoch(epoch));
+    ASSERT_TRUE(eventually([&] { return device()["dataset"]["epoch"] == epoch; }));
+    ASSERT_TRUE(earns_shares());
+  }
+  EXPECT_EQ(device()["restarts"], 0);
+  expect_clean_end();
+}
+
+TEST_F(Daemon, AKilledWorkerIsReplacedAndRepeatsNoShareOfALongJob) {
+  pool_options.job_interval = 1h;
+  start();
+  ASSERT_TRUE(earns_shares());
+  kill(worker(), SIGKILL);
+  ASSERT_TRUE(eventually([&] { return device()["restarts"] == 1; }));
+  ASSERT_TRUE(earns_shares());
+  EXPECT_THAT(miner->log(), HasSubstr("killed by signal 9"));
+  EXPECT_EQ(pool->counts().logins, 1);
+  expect_clean_end();
+}
+
+TEST_F(Daemon, AFrozenWorkerReadsZeroAndIsReplaced) {
+  start();
+  ASSERT_TRUE(earns_shares());
+  const pid_t frozen = worker();
+  kill(frozen, SIGSTOP);
+  ASSERT_TRUE(eventually([&] { return stats()["hashrate"] == 0; }));
+  ASSERT_TRUE(eventually([&] { return device()["restarts"] == 1; }));
+  ASSERT_TRUE(earns_shares());
+  EXPECT_FALSE(is_alive(frozen));
+  expect_clean_end();
+}
+
+TEST_F(Daemon, CtrlCIsTheParentsToHandle) {
+  start();
+  ASSERT_TRUE(earns_shares());
+  const pid_t before = worker();
+  kill(before, SIGINT);
+  ASSERT_TRUE(earns_shares());
+  EXPECT_EQ(worker(), before);
+
+  kill(-miner->pid(), SIGINT);
+  EXPECT_EQ(miner->wait(), 0);
+  EXPECT_THAT(miner->log(), HasSubstr("stopping: SIGINT"));
+}
+
+TEST_F(Daemon, EvenAFrozenWorkerEndsWithItsParent) {
+  for (const int signal : {SIGTERM, SIGKILL}) {
+    start();
+    ASSERT_TRUE(earns_shares());
+    const pid_t frozen = worker();
+    kill(frozen, SIGSTOP);
+    EXPECT_EQ(miner->stop(signal), signal == SIGTERM ? 0 : -SIGKILL);
+    EXPECT_TRUE(eventually([&] { return !is_alive(frozen); }));
+  }
+}
+
+TEST_F(Daemon, StopsWhileADriverHangsInTheListing) {
+  if (std::ranges::count(built_backends(), Backend::opencl) == 0) GTEST_SKIP() << "no OpenCL";
+  const TempFolder vendors;
+  start("--backend opencl", with_faulty_driver(vendors, true));
+  ASSERT_TRUE(miner->logs("the faulty driver is loaded"));
+  ASSERT_TRUE(eventually([&] { return stats()["pool"]["connected"] == true; }));
+  EXPECT_EQ(miner->stop(SIGTERM), 0);
+  EXPECT_THAT(miner->log(), Not(HasSubstr("timed out")));
+}
+
+TEST_F(Daemon, AFloodOfSolutionsIsBoundedAndCounted) {
+  pool_options.hashes_per_share = 1;
+  start();
+  ASSERT_TRUE(miner->logs("came too fast to verify"));
+  ASSERT_TRUE(earns_shares());
+  json now = stats();
+  EXPECT_EQ(now["shares"]["found"], now["hashes"]);
+  expect_clean_end();
+}
+
+TEST_F(Daemon, ADamagedCacheIsMadeAgain) {
+  const TempFolder cache;
+  const std::string flags = "--backend cpu --cache-dir " + cache.path().string();
+  start(flags);
+  ASSERT_TRUE(earns_shares());
+  expect_clean_end();
+  for (const auto& file : std::filesystem::directory_iterator(cache.path())) {
+    std::fstream(file.path(), std::ios::in | std::ios::out).seekp(100) << "damage";
+  }
+  start(flags);
+  ASSERT_TRUE(earns_shares());
+  EXPECT_THAT(miner->log(), HasSubstr("is damaged"));
+  expect_clean_end();
+}
+
+TEST_F(Daemon, AnUnwritableCacheCostsAWarning) {
+  const TempFolder folder;
+  std::ofstream(folder.path() / "file") << "not a folder";
+  start("--backend cpu --cache-dir " + (folder.path() / "file/cache").string());
+  ASSERT_TRUE(earns_shares());
+  EXPECT_THAT(miner->log(), HasSubstr("cannot write to the cache folder"));
+}
+
+TEST_F(Daemon, AnApiPortInUseIsAFailureThatSaysWhatToTry) {
+  start_pool();
+  Program second("-a ethash-tiny -u x --backend cpu -o " + pool->url() +
+                 " --api-bind 127.0.0.1:" + std::to_string(pool->port()));
+  EXPECT_EQ(second.wait(), 1);
+  EXPECT_THAT(second.log(), HasSubstr("--api-bind"));
+}
+
+}  // namespace
+}  // namespace dagmine::test

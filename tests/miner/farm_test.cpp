@@ -1,0 +1,174 @@
+#include "miner/daemon/farm.h"
+
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "miner/stats/meters.h"
+#include "tests/miner/jobs.h"
+
+namespace dagmine {
+namespace {
+
+using namespace std::chrono_literals;
+using test::shared;
+using test::tiny_job;
+
+/// The next `count` nonces of a search, of which the first `wins` are solutions.
+Searched searched(const Search& search, std::uint64_t count, std::uint64_t wins = 0) {
+  Searched report{.job = search.job, .nonces = {search.nonces.first, count}};
+  for (std::uint64_t i = 0; i < wins; ++i) report.solutions.push_back({search.nonces.first + i});
+  return report;
+}
+
+TEST(Farm, DevicesGetDisjointRangesWithinThePrefix) {
+  Farm farm(3, 1);
+  farm.set_job(shared(tiny_job(1, {0xffff, 4})));
+  std::uint64_t next = 0xffff'0000'0000'0000;
+  for (std::size_t device = 0; device < 3; ++device) {
+    const NonceRange nonces = farm.search_for(device)->nonces;
+    EXPECT_EQ(nonces, (NonceRange{next, 0x5555'5555'5555}));
+    next += nonces.count;
+  }
+}
+
+TEST(Farm, WithNoPrefixEachRigStartsElsewhereAndNeverWraps) {
+  std::set<std::uint64_t> starts;
+  for (std::uint64_t seed = 0; seed < 50; ++seed) {
+    Farm farm(1, seed);
+    farm.set_job(shared(tiny_job(1, {})));
+    const NonceRange nonces = farm.search_for(0)->nonces;
+    starts.insert(nonces.first);
+    EXPECT_GT(nonces.first + (nonces.count - 1), nonces.first);
+  }
+  EXPECT_EQ(starts.size(), 50);
+}
+
+TEST(Farm, AJobThatComesAgainGoesOnWhereItWas) {
+  Farm farm(1, 1);
+  farm.set_job(shared(tiny_job(1)));
+  const Search first = *farm.search_for(0);
+  farm.record(0, searched(first, 1000));
+  farm.set_job(shared(tiny_job(2)));
+  EXPECT_EQ(farm.search_for(0)->nonces.first, 0xab00'0000'0000'0000);
+  farm.set_job(nullptr);
+  EXPECT_FALSE(farm.search_for(0));
+
+  farm.set_job(shared(tiny_job(1)));
+  EXPECT_EQ(farm.search_for(0)->nonces.first, 0xab00'0000'0000'0000 + 1000);
+  EXPECT_EQ(farm.search_for(0)->space, first.space);
+}
+
+TEST(Farm, ADeviceIdlesWhenItsRangeRunsOut) {
+  Farm farm(2, 1);
+  farm.set_job(shared(tiny_job(1, {0xffffffff, 8})));
+  farm.record(1, searched(*farm.search_for(1), 1U << 31));
+  EXPECT_FALSE(farm.search_for(1));
+  EXPECT_TRUE(farm.search_for(0));
+}
+
+TEST(Farm, ANonceReportedTwiceOrOutOfRangeIsNeverAShare) {
+  Farm farm(2, 1);
+  farm.set_job(shared(tiny_job(1)));
+  const Searched report = searched(*farm.search_for(0), 10, 1);
+  EXPECT_TRUE(farm.record(1, report).empty());
+  EXPECT_EQ(farm.record(0, report).size(), 1);
+  EXPECT_TRUE(farm.record(0, report).empty());
+  EXPECT_EQ(farm.counts(0), (ShareCounts{.invalid = 1, .pending = 1}));
+  EXPECT_EQ(farm.counts(1), (ShareCounts{.invalid = 1}));
+}
+
+TEST(Farm, AHashThatMeetsOnlyTheLeadingBitsIsNoShareAndNoFault) {
+  pool::Job job = tiny_job(1);
+  job.work.target = {Hash256{{0, 0, 0, 0, 0, 0, 0, 5, 0x80}}};
+  Farm farm(1, 1);
+  farm.set_job(shared(job));
+  Searched report = searched(*farm.search_for(0), 3, 3);
+  report.solutions[0].result.final_hash = {{0, 0, 0, 0, 0, 0, 0, 5, 0x81}};
+  report.solutions[1].result.final_hash = {{0, 0, 0, 0, 0, 0, 0, 5, 0x80}};
+  report.solutions[2].result.final_hash = {{0, 0, 0, 0, 0, 0, 0, 6}};
+
+  const auto shares = farm.record(0, report);
+  ASSERT_EQ(shares.size(), 1);
+  EXPECT_EQ(shares[0].solution, report.solutions[1]);
+  EXPECT_EQ(farm.counts(0), (ShareCounts{.invalid = 1, .pending = 1}));
+}
+
+TEST(Farm, EverySolutionOfAFloodIsAccountedFor) {
+  Farm farm(1, 1);
+  farm.set_job(shared(tiny_job(1)));
+  Searched report = searched(*farm.search_for(0), 1000, 256);
+  report.overflow = 744;
+  const auto shares = farm.record(0, report);
+  ASSERT_EQ(shares.size(), 64);
+
+  using enum pool::Outcome;
+  std::size_t next = 0;
+  for (const pool::Outcome outcome : {accepted, accepted, rejected, stale, unanswered}) {
+    farm.verified(shares[next], true);
+    farm.settle({shares[next++], outcome});
+  }
+  farm.verified(shares[next++], false);
+  farm.discard(shares[next++]);
+  farm.verified(shares[next], true);
+  farm.close();
+
+  EXPECT_EQ(farm.counts(0), (ShareCounts{.accepted = 2,
+                                         .rejected = 1,
+                                         .stale = 2,
+                                         .invalid = 1,
+                                         .unanswered = 2,
+                                         .dropped = 992}));
+  EXPECT_EQ(farm.counts(0).found(), 1000);
+}
+
+TEST(Farm, ASolutionToAForgottenJobIsStale) {
+  Farm farm(1, 1);
+  farm.set_job(shared(tiny_job(1)));
+  const Search old = *farm.search_for(0);
+  for (std::size_t i = 0; i < Farm::remembered_jobs; ++i) farm.set_job(shared(tiny_job(2)));
+  EXPECT_TRUE(farm.record(0, searched(old, 10, 2)).empty());
+  EXPECT_EQ(farm.counts(0), (ShareCounts{.stale = 2}));
+}
+
+const Clock::time_point t0{1h};
+
+TEST(HashrateMeter, IsExactFromTheFirstReportOn) {
+  HashrateMeter meter;
+  EXPECT_EQ(meter.rate(10s, t0), 0);
+  for (auto at = t0; at < t0 + 20s; at += 3ms) {
+    meter.add(at, at + 3ms, 3000);
+    ASSERT_NEAR(meter.rate(10s, at + 1s), 1e6, 1e-3);
+  }
+  EXPECT_EQ(meter.total(), 6667 * 3000);
+}
+
+TEST(HashrateMeter, CountsPausesAndForgetsWhatLeftTheWindow) {
+  HashrateMeter meter;
+  meter.add(t0, t0 + 10s, 1000);
+  meter.add(t0 + 15s, t0 + 20s, 1000);
+  EXPECT_DOUBLE_EQ(meter.rate(4s, t0 + 20s), 200);
+  EXPECT_DOUBLE_EQ(meter.rate(10s, t0 + 20s), 100);
+  EXPECT_DOUBLE_EQ(meter.rate(12s, t0 + 20s), 100);
+  meter.add(t0 + 1h, t0 + 1h + 9s, 900);
+  EXPECT_DOUBLE_EQ(meter.rate(15min, t0 + 1h + 9s), 1);
+}
+
+TEST(HashrateMeter, ReadsZeroWhenReportsStop) {
+  HashrateMeter meter;
+  meter.add(t0, t0 + 1s, 500);
+  EXPECT_EQ(meter.rate(10s, t0 + 4s), 500);
+  EXPECT_EQ(meter.rate(10s, t0 + 5s), 0);
+}
+
+TEST(LatencyMeter, GivesPercentilesOfTheLatestSamples) {
+  LatencyMeter meter;
+  for (int i = 0; i < 500; ++i) meter.add(1h);
+  for (int i = 1000; i > 0; --i) meter.add(i * 1ms);
+  EXPECT_EQ(meter.summary().p50, 500ms);
+  EXPECT_EQ(meter.summary().p99, 990ms);
+  EXPECT_EQ(meter.summary().count, 1500);
+}
+
+}  // namespace
+}  // namespace dagmine

@@ -1,0 +1,167 @@
+#include "miner/worker/mining_loop.h"
+
+#include <gmock/gmock.h>
+
+#include <deque>
+#include <thread>
+
+#include "miner/light_cache.h"
+#include "miner/worker/mining_messages.h"
+
+namespace dagmine {
+namespace {
+
+using testing::ElementsAre;
+
+struct EndOfTest : std::exception {};
+
+/// Batches hold 10 nonces, and multiples of 25 win.
+class FakeEngine : public Engine {
+ public:
+  LoadReport load(const Algorithm&, const LightDataset&, const Progress& progress) override {
+    EXPECT_TRUE(in_flight.empty());
+    on_load();
+    progress("building", 0.5);
+    return {.tuning = {.batch_size = 10}};
+  }
+
+  void submit(const Batch& batch) override {
+    EXPECT_LT(in_flight.size(), max_in_flight);
+    in_flight.push_back(batch);
+    submitted.emplace_back(batch.work.header.bytes[0], batch.nonces.first);
+  }
+
+  BatchResult collect() override {
+    depths.push_back(in_flight.size());
+    on_collect(depths.size());
+    BatchResult result{in_flight.front()};
+    in_flight.pop_front();
+    for (auto nonce = result.batch.nonces.first; result.batch.nonces.contains(nonce); ++nonce) {
+      if (nonce % 25 == 0) result.solutions.push_back({nonce});
+    }
+    return result;
+  }
+
+  Row read_item(std::uint32_t) override { return {}; }
+  double measure_ceiling(Seconds) override { return 0; }
+
+  std::function<void()> on_load = [] {};
+  std::function<void(std::size_t number)> on_collect = [](std::size_t) {};
+  std::deque<Batch> in_flight;
+  std::vector<std::pair<int, std::uint64_t>> submitted;  ///< Header and first nonce.
+  std::vector<std::size_t> depths;                       ///< Batches in flight at each collect.
+};
+
+/// All on one thread: the engine's hooks send the orders that come in the middle of things.
+class MiningLoopTest : public testing::Test {
+ protected:
+  static Search search(std::uint8_t job, std::uint64_t space, NonceRange nonces) {
+    return {job, space, {Hash256{{job}}}, nonces};
+  }
+
+  void order_load() { supervisor.send(LoadDataset{"ethash-tiny", cache.spec()}, cache.fd()); }
+
+  /// Loads and starts on `first`. `script` is called at each collect, counting from 1.
+  void mine(
+      const Search& first, std::size_t collects,
+      const std::function<void(std::size_t)>& script = [](std::size_t) {}) {
+    order_load();
+    engine.on_collect = [&](std::size_t number) {
+      if (number > collects) throw EndOfTest();
+      script(number);
+    };
+    // The loop looks for orders during a load, so the search is sent once it has answered.
+    const std::jthread answerer([&] {
+      while (!supervisor.receive().as<LoadReport>()) continue;
+      supervisor.send(first);
+    });
+    EXPECT_THROW(run_mining_loop(worker, engine), EndOfTest);
+  }
+
+  template <typename T>
+  std::vector<T> heard() {
+    std::vector<T> all;
+    while (const auto message = supervisor.try_receive()) {
+      if (auto value = message->as<T>()) all.push_back(*value);
+    }
+    return all;
+  }
+
+  std::pair<Channel, Channel> ends = Channel::make_pair();
+  const Channel& supervisor = ends.first;
+  const Channel& worker = ends.second;
+  LightCache cache = LightCache::obtain({.cache_rows = 7, .pages = 7, .parents = 1}, {});
+  FakeEngine engine;
+};
+
+using Sent = std::pair<int, std::uint64_t>;
+
+TEST_F(MiningLoopTest, KeepsTheQueueFullAndTakesTheNewestJobAtTheNextSubmit) {
+  mine(search(1, 1, {1, 1000}), 3, [&](std::size_t collect) {
+    if (collect != 2) return;
+    supervisor.send(search(2, 2, {1, 1000}));
+    supervisor.send(search(3, 3, {501, 1000}));
+  });
+  EXPECT_THAT(engine.submitted,
+              ElementsAre(Sent{1, 1}, Sent{1, 11}, Sent{1, 21}, Sent{3, 501}, Sent{3, 511}));
+  EXPECT_THAT(engine.depths, testing::Each(Engine::max_in_flight));
+}
+
+TEST_F(MiningLoopTest, RepeatsNoNonceWhenAJobComesBackWithAnOldPosition) {
+  mine(search(1, 1, {1, 1000}), 2, [&](std::size_t collect) {
+    supervisor.send(collect == 1 ? search(2, 2, {1, 1000}) : search(3, 1, {1, 1000}));
+  });
+  EXPECT_THAT(engine.submitted, ElementsAre(Sent{1, 1}, Sent{1, 11}, Sent{2, 1}, Sent{3, 21}));
+}
+
+TEST_F(MiningLoopTest, ReportsEveryNonceOnceAndStopsAtTheEndOfItsRange) {
+  mine(search(1, 1, {1, 64}), 7, [&](std::size_t collect) {
+    if (collect == 7) supervisor.send(search(2, 2, {1, 5}));
+  });
+  std::uint64_t next = 1;
+  std::vector<std::uint64_t> winners;
+  std::optional<Clock::time_point> until;
+  for (const Searched& report : heard<Searched>()) {
+    EXPECT_EQ(report.job, 1);
+    EXPECT_EQ(report.nonces.first, next);
+    EXPECT_EQ(report.from, until.value_or(report.from));
+    next += report.nonces.count;
+    until = report.until;
+    for (const Solution& solution : report.solutions) winners.push_back(solution.nonce);
+  }
+  EXPECT_EQ(next, 65);
+  EXPECT_THAT(winners, ElementsAre(25, 50));
+}
+
+TEST_F(MiningLoopTest, FinishesItsBatchesBeforeItLoadsAnotherDataset) {
+  mine(search(1, 1, {1, 1000}), 9, [&](std::size_t collect) {
+    if (collect != 1) return;
+    order_load();
+    engine.on_load = [] { throw EndOfTest(); };
+  });
+  EXPECT_THAT(engine.depths, ElementsAre(2, 1));
+}
+
+TEST_F(MiningLoopTest, OutlivesALoadThatDoesNotFitOrIsAbandoned) {
+  int loads = 0;
+  engine.on_load = [&] {
+    if (++loads == 3) throw EndOfTest();
+    if (loads == 2) supervisor.send(AbandonLoad{});
+    order_load();
+    if (loads == 1) throw DoesNotFit("too large");
+  };
+  order_load();
+  EXPECT_THROW(run_mining_loop(worker, engine), EndOfTest);
+  expect<Heartbeat>(supervisor.receive());
+  EXPECT_EQ(expect<Refusal>(supervisor.receive()).reason, "too large");
+  expect<LoadAbandoned>(supervisor.receive());
+}
+
+TEST_F(MiningLoopTest, EndsWhenTheSupervisorHangsUp) {
+  engine.on_load = [&] { ends.first = Channel(UniqueFd()); };
+  order_load();
+  EXPECT_THROW(run_mining_loop(worker, engine), ChannelError);
+}
+
+}  // namespace
+}  // namespace dagmine
