@@ -16,7 +16,7 @@ void require_room(const DatasetSpec& spec, std::uint64_t free_bytes, std::uint64
                   "are free; {}",
                   (needed + mib - 1) / mib, room / mib, total_bytes / mib,
                   needed <= total_bytes ? "close other programs that use the device"
-                                        : "this device needs a coin with a smaller DAG"));
+                                        : "only a smaller DAG fits this device"));
 }
 
 }  // namespace dagmine

@@ -29,6 +29,7 @@ class SharedLibrary {
 #define DAGMINE_QUOTE(text) #text
 /// Declares a member named and typed like a C function, found in a member called `library`.
 /// The name is expanded before it is quoted, because cuda.h renames functions (`cuMemAlloc_v2`).
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a declarator.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a declarator.
 #define DAGMINE_IMPORT(name) \
   decltype(&::name) name = library.find<decltype(&::name)>(DAGMINE_QUOTE(name))
+// NOLINTEND(bugprone-macro-parentheses)

@@ -44,6 +44,7 @@ struct Api {
   DAGMINE_IMPORT(cuModuleGetFunction);
   DAGMINE_IMPORT(cuStreamCreate);
   DAGMINE_IMPORT(cuStreamDestroy);
+  DAGMINE_IMPORT(cuStreamQuery);
   DAGMINE_IMPORT(cuStreamSynchronize);
   DAGMINE_IMPORT(cuLaunchKernel);
 };

@@ -124,6 +124,10 @@ class Stream final : public gpu::Stream {
           "launch a kernel");
   }
 
+  [[nodiscard]] bool has_ended() const override {
+    return api().cuStreamQuery(stream_) != CUDA_ERROR_NOT_READY;
+  }
+
   void wait() override { check(api().cuStreamSynchronize(stream_), "run a kernel"); }
 
  private:

@@ -26,30 +26,29 @@ KERNEL build_dataset(DATASET_PARAMETERS, GLOBAL const uint4* cache, u32 first_it
   state[0] ^= item;
   hash_row_into(state, rows[local_id()]);
 
-  uint4 mixes[IN_FLIGHT];
-  u32 items[IN_FLIGHT];
+  Flight flight;
   UNROLL
   for (u32 i = 0; i < IN_FLIGHT; ++i) {
-    mixes[i] = rows[team_start() + i][lane];
-    items[i] = item - lane + i;
+    flight.mixes[i] = rows[team_start() + i][lane];
+    flight.salts[i] = item - lane + i;
   }
+  flight.own_salt = item;
   KEEP_LOOP
   for (u32 step = 0; step < PARENTS; step += 4) {
     UNROLL
     for (u32 word = 0; word < 4; ++word) {
       u32 parents[IN_FLIGHT];
       uint4 loaded[IN_FLIGHT];
-      next_indexes(&board, mixes, items, step, word, CACHE_ROWS, parents);
+      next_indexes(&board, &flight, step, word, CACHE_ROWS, parents);
       UNROLL
       for (u32 i = 0; i < IN_FLIGHT; ++i) {
-        loaded[i] = load_once((cache + lane) + (u64)parents[i] * 4);
+        loaded[i] = load_cached(step_from(cache + lane, parents[i], 4));
       }
-      UNROLL
-      for (u32 i = 0; i < IN_FLIGHT; ++i) mixes[i] = fnv_quad(mixes[i], loaded[i]);
+      mix_in(&flight, loaded);
     }
   }
   UNROLL
-  for (u32 i = 0; i < IN_FLIGHT; ++i) rows[team_start() + i][lane] = mixes[i];
+  for (u32 i = 0; i < IN_FLIGHT; ++i) rows[team_start() + i][lane] = flight.mixes[i];
   team_sync();
 
   UNROLL
@@ -57,8 +56,8 @@ KERNEL build_dataset(DATASET_PARAMETERS, GLOBAL const uint4* cache, u32 first_it
   hash_row_into(state, rows[local_id()]);
   UNROLL
   for (u32 i = 0; i < IN_FLIGHT; ++i) {
-    if (items[i] / 2 < PAGES) {
-      *quad_at(dataset, items[i] / 2, items[i] % 2 * 4 + lane) = rows[team_start() + i][lane];
-    }
+    const u32 built = item - lane + i;
+    if (built / 2 < PAGES)
+      *quad_at(dataset, built / 2, built % 2 * 4 + lane) = rows[team_start() + i][lane];
   }
 }

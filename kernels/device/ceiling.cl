@@ -13,6 +13,7 @@ KERNEL read_at_random(DATASET_PARAMETERS, GLOBAL u32* mailbox, u32 seed) {
       random = random * 747796405u + 2891336453u;
       loaded[i] = load_once(quad_at(dataset, multiply_high(random, PAGES), local_id() % TEAM_SIZE));
     }
+    keep_order();
     UNROLL
     for (u32 i = 0; i < IN_FLIGHT; ++i) {
       sum ^= loaded[i].x ^ loaded[i].y ^ loaded[i].z ^ loaded[i].w;

@@ -9,7 +9,7 @@ typedef Segment Dataset;
 #define OPEN_DATASET(name) const Dataset name = segment0
 
 DEVICE GLOBAL uint4* quad_at(Dataset dataset, u32 page, u32 quad) {
-  return (dataset + quad) + (u64)page * 8;
+  return step_from(dataset + quad, page, 8);
 }
 
 #else
@@ -24,7 +24,7 @@ typedef LOCAL Segment* Dataset;
   group_sync()
 
 DEVICE GLOBAL uint4* quad_at(Dataset dataset, u32 page, u32 quad) {
-  return dataset[page / SEGMENT_PAGES] + quad + (u64)(page % SEGMENT_PAGES) * 8;
+  return step_from(dataset[page / SEGMENT_PAGES] + quad, page % SEGMENT_PAGES, 8);
 }
 
 #endif

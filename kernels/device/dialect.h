@@ -106,7 +106,21 @@ DEVICE u64 rotate_left64(u64 value, u32 count) {
 #endif
 }
 
-// For data that this thread's multiprocessor will not read again, so that L1 need not keep it.
+// `base` moved on by `index` steps of `stride_quads`, with a 64-bit offset.
+DEVICE GLOBAL uint4* step_from(GLOBAL const uint4* base, u32 index, u32 stride_quads) {
+#if defined(NVIDIA_PTX)
+  // One instruction. Left alone, the compiler merges the offsets within `base` and takes four.
+  u64 address;
+  asm("mad.wide.u32 %0, %1, %2, %3;"
+      : "=l"(address)
+      : "r"(index), "r"(stride_quads * 16), "l"(base));
+  return (GLOBAL uint4*)address;
+#else
+  return (GLOBAL uint4*)base + (u64)index * stride_quads;
+#endif
+}
+
+// For data that will not be read again soon: L1 does not keep it, and L2 drops it first.
 DEVICE uint4 load_once(GLOBAL const uint4* address) {
 #if defined(NVIDIA_PTX)
   u32 x, y, z, w;
@@ -116,5 +130,26 @@ DEVICE uint4 load_once(GLOBAL const uint4* address) {
   return make_uint4(x, y, z, w);
 #else
   return *address;
+#endif
+}
+
+// For data that no kernel is writing, and that the caches should keep.
+DEVICE uint4 load_cached(GLOBAL const uint4* address) {
+#if defined(NVIDIA_PTX)
+  u32 x, y, z, w;
+  asm volatile("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+               : "l"(address));
+  return make_uint4(x, y, z, w);
+#else
+  return *address;
+#endif
+}
+
+// To save registers, NVIDIA's assembler waits for one load before it issues the next, which costs
+// up to a fifth of the rate. It moves nothing across this signal to the profiler's counters.
+DEVICE void keep_order(void) {
+#if defined(NVIDIA_PTX)
+  asm volatile("pmevent 0;");
 #endif
 }

@@ -1,39 +1,46 @@
-// The two ends of an Ethash hash, which one thread does alone: its seed, and its verdict.
+// The two ends of an Ethash hash, which one thread does alone. In between the hash is parked in
+// local memory, which leaves the registers to the reads.
 
-#define JOB_PARAMETERS                                                                      \
-  GLOBAL u32 *mailbox, u64 header0, u64 header1, u64 header2, u64 header3, u64 first_nonce, \
-      u64 boundary, u32 nonces
+#define HEADER_PARAMETERS u64 header0, u64 header1, u64 header2, u64 header3
 
-// Leaves the seed in the first 8 lanes.
-DEVICE void open_hash(u64* state, u64 header0, u64 header1, u64 header2, u64 header3, u64 nonce) {
-  state[0] = header0;
-  state[1] = header1;
-  state[2] = header2;
-  state[3] = header3;
-  state[4] = nonce;
+// An odd number of quads, against bank conflicts.
+typedef struct {
+  uint4 seed[4];
+  u32 mix_hash[8];
+  uint4 padding;
+} Parked;
+
+DEVICE void open_hash(LOCAL Parked* hash, HEADER_PARAMETERS, u64 nonce) {
+  u64 state[25] = {header0, header1, header2, header3, nonce};
   keccak(state, 5, 8);
+  UNROLL
+  for (u32 q = 0; q < 4; ++q) hash->seed[q] = quad_of_lanes(state + 2 * q);
 }
 
-DEVICE u32 fold_quad(uint4 mix) {
-  return fnv(fnv(fnv(mix.x, mix.y), mix.z), mix.w);
-}
-
-// Hashes the seed in the first 8 lanes with the mix hash, and posts a winner. The mailbox holds a
-// count, then for each of MAX_SOLUTIONS the nonce's offset, the mix hash and the final hash.
-DEVICE void close_hash(u64* state, LOCAL const u32* mix_hash, u64 boundary, GLOBAL u32* mailbox,
-                       u32 offset) {
+DEVICE void take_off(Flight* flight, LOCAL const Parked* hashes) {
   UNROLL
-  for (u32 k = 0; k < 4; ++k) state[8 + k] = join_words(mix_hash[2 * k], mix_hash[2 * k + 1]);
-  keccak(state, 12, 4);
-  if (join_words(swap_bytes((u32)(state[0] >> 32)), swap_bytes((u32)state[0])) > boundary) return;
-
-  const u32 ticket = take_ticket(mailbox);
-  if (ticket >= MAX_SOLUTIONS) return;
-  GLOBAL u32* letter = mailbox + 1 + 17 * ticket;
-  letter[0] = offset;
-  UNROLL
-  for (u32 k = 0; k < 8; ++k) {
-    letter[1 + k] = mix_hash[k];
-    letter[9 + k] = (u32)(state[k / 2] >> (k % 2 * 32));
+  for (u32 i = 0; i < IN_FLIGHT; ++i) {
+    flight->mixes[i] = hashes[i].seed[team_lane() % 4];
+    flight->salts[i] = hashes[i].seed[0].x;
   }
+  flight->own_salt = hashes[own_mix()].seed[0].x;
+}
+
+DEVICE void land(const Flight* flight, LOCAL Parked* hashes) {
+  UNROLL
+  for (u32 i = 0; i < IN_FLIGHT; ++i) hashes[i].mix_hash[team_lane()] = fold_quad(flight->mixes[i]);
+}
+
+DEVICE void close_hash(LOCAL const Parked* hash, GLOBAL u32* mailbox, u64 boundary, u32 offset) {
+  u64 state[25];
+  UNROLL
+  for (u32 q = 0; q < 4; ++q) {
+    quad_to_lanes(hash->seed[q], state + 2 * q);
+    state[8 + q] = join_words(hash->mix_hash[2 * q], hash->mix_hash[2 * q + 1]);
+  }
+  keccak(state, 12, 4);
+  u32 final_hash[8];
+  UNROLL
+  for (u32 k = 0; k < 8; ++k) final_hash[k] = (u32)(state[k / 2] >> (k % 2 * 32));
+  post_if_met(mailbox, boundary, offset, hash->mix_hash, final_hash);
 }

@@ -15,16 +15,26 @@ DEVICE u32 team_start(void) {
   return local_id() - team_lane();
 }
 
-// For each mix i, fnv(salts[i] ^ step, word `step` of the mix) % count. `step` is `first_step`,
-// a multiple of 4, plus `word`, which must be known at compile time.
-DEVICE void next_indexes(LOCAL Board* board, const uint4* mixes, const u32* salts, u32 first_step,
-                         u32 word, u32 count, u32* indexes) {
+typedef struct {
+  uint4 mixes[IN_FLIGHT];
+  u32 salts[IN_FLIGHT];
+  u32 own_salt;  // salts[own_mix()], kept apart because a register cannot be picked at run time.
+} Flight;
+
+DEVICE u32 own_mix(void) {
+  return team_lane() % IN_FLIGHT;
+}
+
+// For each mix, fnv(its salt ^ step, its word number `step`) % count. `step` is `first_step`, a
+// multiple of 4, plus `word`, which must be known at compile time.
+DEVICE void next_indexes(LOCAL Board* board, const Flight* flight, u32 first_step, u32 word,
+                         u32 count, u32* indexes) {
   const u32 step = first_step + word;
   const u32 owner = first_step / 4 % TEAM_SIZE;
 #ifdef HAS_SHUFFLE
   UNROLL
   for (u32 i = 0; i < IN_FLIGHT; ++i) {
-    const u32 mine = fnv(salts[i] ^ step, word_of(mixes[i], word));
+    const u32 mine = fnv(flight->salts[i] ^ step, word_of(flight->mixes[i], word));
     indexes[i] = team_shuffle(mine, owner, TEAM_SIZE) % count;
   }
 #else
@@ -32,17 +42,20 @@ DEVICE void next_indexes(LOCAL Board* board, const uint4* mixes, const u32* salt
   if (team_lane() == owner) {
     UNROLL
     for (u32 i = 0; i < IN_FLIGHT; ++i) {
-      board->words[team_start() + i] = word_of(mixes[i], word);
+      board->words[team_start() + i] = word_of(flight->mixes[i], word);
     }
   }
   team_sync();
-  const u32 mine = team_lane() % IN_FLIGHT;
-  u32 salt = salts[0];
-  UNROLL
-  for (u32 i = 1; i < IN_FLIGHT; ++i) salt = i == mine ? salts[i] : salt;
-  board->indexes[local_id()] = fnv(salt ^ step, board->words[team_start() + mine]) % count;
+  board->indexes[local_id()] =
+      fnv(flight->own_salt ^ step, board->words[team_start() + own_mix()]) % count;
   team_sync();
   UNROLL
   for (u32 i = 0; i < IN_FLIGHT; ++i) indexes[i] = board->indexes[team_start() + i];
 #endif
+}
+
+DEVICE void mix_in(Flight* flight, const uint4* loaded) {
+  keep_order();
+  UNROLL
+  for (u32 i = 0; i < IN_FLIGHT; ++i) flight->mixes[i] = fnv_quad(flight->mixes[i], loaded[i]);
 }

@@ -8,6 +8,10 @@ DEVICE uint4 fnv_quad(uint4 a, uint4 b) {
   return make_uint4(fnv(a.x, b.x), fnv(a.y, b.y), fnv(a.z, b.z), fnv(a.w, b.w));
 }
 
+DEVICE u32 fold_quad(uint4 mix) {
+  return fnv(fnv(fnv(mix.x, mix.y), mix.z), mix.w);
+}
+
 DEVICE u32 word_of(uint4 quad, u32 index) {
   return index == 0 ? quad.x : index == 1 ? quad.y : index == 2 ? quad.z : quad.w;
 }

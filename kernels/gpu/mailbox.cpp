@@ -25,13 +25,13 @@ Mailbox::Mailbox(Runtime& runtime)
 std::vector<Argument> Mailbox::job_arguments(const Batch& batch) const {
   const auto header = std::bit_cast<std::array<std::uint64_t, 4>>(batch.work.header);
   return {buffer(),
+          batch.nonces.first,
+          batch.work.target.leading_bits(),
+          static_cast<std::uint32_t>(batch.nonces.count),
           header[0],
           header[1],
           header[2],
-          header[3],
-          batch.nonces.first,
-          batch.work.target.leading_bits(),
-          static_cast<std::uint32_t>(batch.nonces.count)};
+          header[3]};
 }
 
 BatchResult Mailbox::take(const Batch& batch) {

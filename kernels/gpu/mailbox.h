@@ -1,4 +1,4 @@
-// The host's side of device/ethash_ends.h: what a search is given, and what it posts.
+// The host's side of device/mailbox.h: what a search is given, and what it posts.
 #pragma once
 
 #include <vector>
@@ -12,7 +12,7 @@ class Mailbox {
   explicit Mailbox(Runtime& runtime);
 
   [[nodiscard]] const Buffer* buffer() const { return buffer_.get(); }
-  /// The arguments that JOB_PARAMETERS declares.
+  /// The arguments that BATCH_PARAMETERS and HEADER_PARAMETERS declare.
   [[nodiscard]] std::vector<Argument> job_arguments(const Batch& batch) const;
   /// Empties the mailbox. The batch's kernel must have ended.
   BatchResult take(const Batch& batch);

@@ -21,7 +21,7 @@ class Pipeline {
 
   /// A free slot, which now counts as in flight.
   Slot& start();
-  /// Waits for the oldest slot in flight, and frees it.
+  /// Waits for the oldest slot in flight, and frees it. It may return a little late.
   Slot& finish();
 
   /// Keeps the device full for as long as `launch` launches something and says so. Returns the
@@ -29,9 +29,16 @@ class Pipeline {
   Seconds run(const std::function<bool(Slot&)>& launch);
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  void sleep_through(const Stream& stream);
+  Slot& wait_for_oldest();
+
   std::vector<Slot> slots_;
   std::size_t started_ = 0;
   std::size_t finished_ = 0;
+  Clock::time_point oldest_began_;  ///< When the oldest slot in flight got the device.
+  Clock::duration nap_{};           ///< How long it should take.
 };
 
 }  // namespace dagmine::gpu

@@ -75,7 +75,9 @@ class Stream : Uncopyable {
   /// Runs at least `threads` threads, in whole work-groups.
   virtual void launch(const Kernel& kernel, std::uint64_t threads,
                       std::span<const Argument> arguments) = 0;
-  /// Sleeps until all that was launched has ended.
+  /// Whether `wait` would return at once.
+  [[nodiscard]] virtual bool has_ended() const = 0;
+  /// Returns when all that was launched has ended.
   virtual void wait() = 0;
 };
 

@@ -67,7 +67,7 @@ Source build_source(const DatasetShape& shape, CodePath path, std::uint32_t grou
 
 Source search_source(const DatasetShape& shape, CodePath path, const Tuning& tuning) {
   return assemble("search", shape, path, {tuning.group_size, 8, tuning.hashes_in_flight},
-                  {"keccak.h", "team.h", "ethash_ends.h", "ethash.cl"});
+                  {"keccak.h", "team.h", "mailbox.h", "ethash_ends.h", "ethash.cl"});
 }
 
 Source ceiling_source(const DatasetShape& shape, CodePath path, std::uint32_t group_size) {

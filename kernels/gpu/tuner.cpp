@@ -27,7 +27,7 @@ constexpr std::array axes{
     Axis{&SearchShape::hashes_in_flight, &Tuning::hashes_in_flight, {8, 4, 2}, 0.002},
     Axis{&SearchShape::group_size, &Tuning::group_size, {128, 256, 64}, 0.002},
     // Longer batches delay new jobs, so they must earn more.
-    Axis{&SearchShape::batch_microseconds, &Tuning::batch_size, {3000, 8000, 20000}, 0.01},
+    Axis{&SearchShape::batch_microseconds, &Tuning::batch_size, {4000, 10000, 20000}, 0.01},
 };
 
 /// The first shape is the one to beat.

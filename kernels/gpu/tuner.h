@@ -16,7 +16,7 @@ struct SearchShape {
   std::uint32_t group_size = 128;
   std::uint32_t hashes_in_flight = 8;
   /// A new job waits for at most two batches.
-  std::uint32_t batch_microseconds = 3000;
+  std::uint32_t batch_microseconds = 4000;
 
   bool operator==(const SearchShape&) const = default;
 };

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <thread>
-
 #include "kernels/opencl/device.h"
 
 namespace dagmine::opencl {
@@ -55,8 +53,7 @@ struct Kernel final : gpu::Kernel {
 
 class Stream final : public gpu::Stream {
  public:
-  Stream(Owned<cl_command_queue> queue, bool driver_spins)
-      : queue_(std::move(queue)), driver_spins_(driver_spins) {}
+  explicit Stream(Owned<cl_command_queue> queue) : queue_(std::move(queue)) {}
   ~Stream() override { api().clFinish(queue_.get()); }
 
   void launch(const gpu::Kernel& kernel, std::uint64_t threads,
@@ -78,12 +75,10 @@ class Stream final : public gpu::Stream {
     check(api().clFlush(queue_.get()), "launch a kernel");
   }
 
+  [[nodiscard]] bool has_ended() const override { return !last_ || status() <= CL_COMPLETE; }
+
   void wait() override {
     if (!last_) return;
-    // NVIDIA's wait spins, at the cost of a core. The other stream keeps the card busy meanwhile.
-    while (driver_spins_ && status() > CL_COMPLETE) {
-      std::this_thread::sleep_for(std::chrono::microseconds(250));
-    }
     cl_event event = last_.get();
     const cl_int waited = api().clWaitForEvents(1, &event);
     const cl_int outcome = status();
@@ -110,7 +105,6 @@ class Stream final : public gpu::Stream {
   }
 
   Owned<cl_command_queue> queue_;
-  bool driver_spins_;
   Owned<cl_event> last_{nullptr, api().clReleaseEvent};
 };
 
@@ -160,7 +154,7 @@ class Runtime final : public gpu::Runtime {
   }
 
   std::unique_ptr<gpu::Stream> open_stream() override {
-    return std::make_unique<Stream>(open_queue(), is_nvidia(device_));
+    return std::make_unique<Stream>(open_queue());
   }
 
  private:

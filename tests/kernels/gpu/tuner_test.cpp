@@ -30,19 +30,19 @@ struct FakeTestbed final : Testbed {
 
 double prefers_another_shape(const SearchShape& shape) {
   return 100 + (shape.group_size == 64 ? 5 : 0) + (shape.hashes_in_flight == 2 ? 5 : 0) +
-         (shape.batch_microseconds >= 8000 ? 5 : 0);
+         (shape.batch_microseconds >= 10000 ? 5 : 0);
 }
 
 TEST(Tuner, FindsTheBestOfEachValueAndTheShortestBatchThatGivesIt) {
   FakeTestbed device;
   device.rate = prefers_another_shape;
-  EXPECT_EQ(device.run(), (SearchShape{64, 2, 8000}));
+  EXPECT_EQ(device.run(), (SearchShape{64, 2, 10000}));
 }
 
 TEST(Tuner, LeavesFixedValuesAlone) {
   FakeTestbed device;
   device.rate = prefers_another_shape;
-  EXPECT_EQ(device.run({.group_size = 256, .batch_size = 1000}), (SearchShape{256, 2, 3000}));
+  EXPECT_EQ(device.run({.group_size = 256, .batch_size = 1000}), (SearchShape{256, 2, 4000}));
 }
 
 TEST(Tuner, IgnoresAGainWithinTheNoise) {
@@ -83,8 +83,8 @@ TEST(Tuner, KeepsItsBudgetWithASlowCompilerOrDevice) {
 }
 
 TEST(Tuner, ReadsItsStoredForm) {
-  EXPECT_EQ(to_text({64, 4, 8000}), "64 4 8000");
-  EXPECT_EQ(parse_search_shape("64 4 8000"), (SearchShape{64, 4, 8000}));
+  EXPECT_EQ(to_text({64, 4, 10000}), "64 4 10000");
+  EXPECT_EQ(parse_search_shape("64 4 10000"), (SearchShape{64, 4, 10000}));
   EXPECT_EQ(parse_search_shape("64 4"), std::nullopt);
 }
 
