@@ -1,5 +1,7 @@
-add_library(dagmine_algo STATIC algo/algorithm.cpp algo/dataset.cpp algo/epoch.cpp algo/ethash.cpp
-            algo/hash.cpp algo/keccak.cpp algo/target.cpp algo/units.cpp)
+add_library(dagmine_algo STATIC algo/algorithm.cpp algo/blake3.cpp algo/coins.cpp algo/dataset.cpp
+            algo/epoch.cpp algo/ethash.cpp algo/fishhash.cpp algo/hash.cpp algo/kawpow.cpp
+            algo/kawpow_program.cpp algo/keccak.cpp algo/light_hash.cpp algo/target.cpp
+            algo/units.cpp)
 
 add_library(dagmine_store STATIC store/cache_folder.cpp)
 target_link_libraries(dagmine_store PUBLIC dagmine_algo PRIVATE OpenSSL::Crypto)

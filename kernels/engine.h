@@ -77,17 +77,19 @@ class Engine {
 
   /// Frees the dataset in hand, builds this one, tunes the search, and checks both against the
   /// reference code. No batch may be in flight. The light cache is not needed afterwards.
+  /// `height` is the one that will be mined first.
   virtual LoadReport load(const Algorithm& algorithm, const LightDataset& dataset,
-                          const Progress& progress) = 0;
+                          std::uint64_t height, const Progress& progress) = 0;
 
-  /// Starts a batch and returns at once.
+  /// Starts a batch and returns at once. Its work may have any height: an engine prepares the next
+  /// period by itself, and only a jump to another can make this wait for a compiler.
   virtual void submit(const Batch& batch) = 0;
   /// Sleeps until the oldest batch in flight has ended.
   virtual BatchResult collect() = 0;
 
   virtual Row read_item(std::uint32_t index) = 0;
-  /// Reads random pages of the dataset, none depending on another, for about this long. Returns
-  /// bytes per second: the limit that memory sets on the search.
+  /// Reads the dataset at random for about this long, in reads of the algorithm's size of which
+  /// none depends on another. Returns bytes per second: the limit that memory sets on the search.
   virtual double measure_ceiling(Seconds duration) = 0;
 };
 

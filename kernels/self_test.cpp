@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "kernels/algo/ethash.h"
-#include "kernels/algo/keccak.h"
+#include "kernels/algo/light_hash.h"
 
 namespace dagmine {
 namespace {
@@ -28,7 +27,7 @@ std::vector<Solution> search(Engine& engine, const Batch& batch) {
 
 }  // namespace
 
-void self_test(Engine& engine, const LightDataset& dataset,
+void self_test(Engine& engine, const Algorithm& algorithm, const LightDataset& dataset, std::uint64_t height,
                std::span<const std::uint64_t> segment_bytes) {
   std::uint64_t offset = 0;
   for (const std::uint64_t size : segment_bytes) {
@@ -39,13 +38,13 @@ void self_test(Engine& engine, const LightDataset& dataset,
 
   // The range carries into the nonce's high word, and fills no whole number of work-groups.
   Batch batch{
-      .work = {.header = keccak256(bytes_of(dataset.spec.seed)), .target = Target::easiest()},
+      .work = made_up_work(algorithm, dataset.spec.seed, height, Target::easiest()),
       .nonces = {.first = 0x8765'4321'ffff'ff80, .count = 250}};
   const std::vector<Solution> all = search(engine, batch);
   if (all.size() != batch.nonces.count) fail("the search skipped or repeated nonces");
   for (const std::size_t i : {0, 83, 166, 249}) {
     const std::uint64_t nonce = batch.nonces.first + i;
-    if (all[i] != Solution{nonce, ethash(dataset, batch.work.header, nonce)}) {
+    if (all[i] != Solution{nonce, light_hash(algorithm, dataset, batch.work, nonce)}) {
       fail("the hash of nonce " + nonce_to_hex(nonce) + " is wrong");
     }
   }

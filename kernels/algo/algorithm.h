@@ -7,6 +7,9 @@
 #include <string>
 #include <string_view>
 
+#include "kernels/algo/hash.h"
+#include "kernels/algo/kawpow_program.h"
+
 namespace dagmine {
 
 /// Sizes grow with the epoch: each is the largest prime not above `start + step * epoch`.
@@ -15,17 +18,46 @@ struct Growth {
   std::uint32_t step = 0;
 };
 
+/// From the epoch `from_epoch` on, sizes are those of `factor` times the epoch.
+struct FasterGrowth {
+  std::uint32_t from_epoch = 0;
+  std::uint32_t factor = 1;
+};
+
+/// From the height `from_height` on, the epoch is `number` for ever.
+struct FinalEpoch {
+  std::uint64_t from_height = 0;
+  std::uint32_t number = 0;
+};
+
+/// Algorithms of one family share their code, in the reference and in every back end.
+enum class Family { ethash, kawpow, fishhash };
+
 struct Algorithm {
   std::string_view name;
-  std::uint32_t blocks_per_epoch = 0;
+  Family family = Family::ethash;
+  std::uint32_t blocks_per_epoch = 0;  ///< 0 if there is only one dataset, counted as epoch 0.
   /// ECIP-1099: from this height on epochs are twice as long, and seeds advance two at a time.
   std::optional<std::uint64_t> long_epochs_from;
+  std::optional<FinalEpoch> final_epoch;
+  std::optional<Hash256> fixed_seed;  ///< Takes the place of the seed chain.
   Growth cache_rows;
   Growth dataset_pages;
+  FasterGrowth faster_growth;
   /// Cache rows mixed into each dataset item.
   std::uint32_t parents = 0;
-  /// Dataset bytes that one hash reads.
+  /// Dataset bytes that one hash reads, and how many of them lie together.
   std::uint32_t bytes_per_hash = 0;
+  std::uint32_t bytes_per_read = 0;
+  KawpowVariant kawpow;  ///< For that family only.
+
+  [[nodiscard]] bool has_epochs() const { return blocks_per_epoch != 0; }
+  /// No chain uses these: a dataset of 1 MiB runs the whole miner in milliseconds.
+  [[nodiscard]] bool is_tiny() const { return name.ends_with("-tiny"); }
+  /// Which program runs at this height. Always 0 outside the KawPoW family.
+  [[nodiscard]] std::uint64_t period_at(std::uint64_t height) const {
+    return family == Family::kawpow ? height / kawpow.blocks_per_period : 0;
+  }
 };
 
 std::span<const Algorithm> algorithms();

@@ -27,15 +27,25 @@ void build_light_cache(const Hash256& seed, std::span<Row> cache) {
 }
 
 Row dataset_item(const LightDataset& dataset, std::uint32_t index) {
+  Row item;
+  dataset_items(dataset, index, {&item, 1});
+  return item;
+}
+
+void dataset_items(const LightDataset& dataset, std::uint32_t first, std::span<Row> items) {
   const std::uint32_t rows = dataset.spec.cache_rows;
-  Row mix = dataset.cache[index % rows];
-  mix.words[0] ^= index;
-  mix = keccak512(mix);
-  for (std::uint32_t j = 0; j < dataset.spec.parents; ++j) {
-    const Row& parent = dataset.cache[fnv(index ^ j, mix.words[j % 16]) % rows];
-    for (std::size_t k = 0; k < 16; ++k) mix.words[k] = fnv(mix.words[k], parent.words[k]);
+  for (std::uint32_t index = first; Row& mix : items) {
+    mix = dataset.cache[index % rows];
+    mix.words[0] ^= index++;
+    mix = keccak512(mix);
   }
-  return keccak512(mix);
+  for (std::uint32_t j = 0; j < dataset.spec.parents; ++j) {
+    for (std::uint32_t index = first; Row& mix : items) {
+      const Row parent = dataset.cache[fnv(index++ ^ j, mix.words[j % 16]) % rows];
+      for (std::size_t k = 0; k < 16; ++k) mix.words[k] = fnv(mix.words[k], parent.words[k]);
+    }
+  }
+  for (Row& mix : items) mix = keccak512(mix);
 }
 
 }  // namespace dagmine

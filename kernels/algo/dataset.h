@@ -5,15 +5,10 @@
 #include <span>
 
 #include "kernels/algo/epoch.h"
+#include "kernels/algo/fnv.h"
 #include "kernels/algo/hash.h"
 
 namespace dagmine {
-
-inline constexpr std::uint32_t fnv_prime = 0x01000193;
-
-constexpr std::uint32_t fnv(std::uint32_t a, std::uint32_t b) {
-  return (a * fnv_prime) ^ b;
-}
 
 /// A dataset in its light form: enough to compute any item. It does not own the rows.
 struct LightDataset {
@@ -25,5 +20,7 @@ struct LightDataset {
 void build_light_cache(const Hash256& seed, std::span<Row> cache);
 
 Row dataset_item(const LightDataset& dataset, std::uint32_t index);
+/// Consecutive items. Their cache misses overlap, so this is faster than one at a time.
+void dataset_items(const LightDataset& dataset, std::uint32_t first, std::span<Row> items);
 
 }  // namespace dagmine

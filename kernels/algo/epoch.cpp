@@ -24,29 +24,48 @@ bool is_prime(std::uint32_t number) {
   return true;
 }
 
-std::uint32_t size_at(Growth growth, Epoch epoch) {
-  return largest_prime_up_to(growth.start + growth.step * epoch.number);
+/// How many seeds an epoch at this height advances by.
+std::uint64_t stretch_at(const Algorithm& algorithm, std::uint64_t height) {
+  return algorithm.long_epochs_from && height >= *algorithm.long_epochs_from ? 2 : 1;
+}
+
+std::uint64_t number_at(const Algorithm& algorithm, std::uint64_t height) {
+  if (!algorithm.has_epochs()) return 0;
+  if (algorithm.final_epoch && height >= algorithm.final_epoch->from_height) {
+    return algorithm.final_epoch->number;
+  }
+  return height / (stretch_at(algorithm, height) * algorithm.blocks_per_epoch);
+}
+
+std::uint64_t growth_steps(const Algorithm& algorithm, std::uint64_t number) {
+  const auto [from_epoch, factor] = algorithm.faster_growth;
+  return number >= from_epoch ? number * factor : number;
+}
+
+std::uint32_t size_after(Growth growth, std::uint64_t steps) {
+  return largest_prime_up_to(static_cast<std::uint32_t>(growth.start + growth.step * steps));
 }
 
 }  // namespace
 
 std::optional<Epoch> epoch_at_height(const Algorithm& algorithm, std::uint64_t height) {
-  const bool is_long = algorithm.long_epochs_from && height >= *algorithm.long_epochs_from;
-  const std::uint64_t stretch = is_long ? 2 : 1;
-  const std::uint64_t number = height / (stretch * algorithm.blocks_per_epoch);
-  if (number > max_epoch) return std::nullopt;
+  const std::uint64_t number = number_at(algorithm, height);
+  if (growth_steps(algorithm, number) > max_epoch) return std::nullopt;
   return Epoch{.number = static_cast<std::uint32_t>(number),
-               .seed_index = static_cast<std::uint32_t>(number * stretch)};
+               .seed_index = static_cast<std::uint32_t>(number * stretch_at(algorithm, height))};
 }
 
 std::optional<Epoch> epoch_numbered(const Algorithm& algorithm, std::uint64_t number) {
   if (number > max_epoch) return std::nullopt;
   const std::uint64_t height = number * algorithm.blocks_per_epoch;
-  const bool is_long = algorithm.long_epochs_from && 2 * height >= *algorithm.long_epochs_from;
-  return epoch_at_height(algorithm, is_long ? 2 * height : height);
+  const auto epoch = epoch_at_height(algorithm, stretch_at(algorithm, 2 * height) * height);
+  return epoch && epoch->number == number ? epoch : std::nullopt;
 }
 
 std::optional<Epoch> epoch_with_seed(const Algorithm& algorithm, const Hash256& seed) {
+  if (algorithm.fixed_seed) {
+    return seed == *algorithm.fixed_seed ? std::optional(Epoch{}) : std::nullopt;
+  }
   const auto& chain = seed_chain();
   const auto found = std::ranges::find(chain, seed);
   if (found == chain.end()) return std::nullopt;
@@ -62,10 +81,16 @@ std::uint64_t first_height_of(const Algorithm& algorithm, Epoch epoch) {
 }
 
 DatasetSpec dataset_of(const Algorithm& algorithm, Epoch epoch) {
-  return {.seed = seed_of(epoch),
-          .cache_rows = size_at(algorithm.cache_rows, epoch),
-          .pages = size_at(algorithm.dataset_pages, epoch),
+  const std::uint64_t steps = growth_steps(algorithm, epoch.number);
+  return {.seed = algorithm.fixed_seed.value_or(seed_of(epoch)),
+          .cache_rows = size_after(algorithm.cache_rows, steps),
+          .pages = size_after(algorithm.dataset_pages, steps),
           .parents = algorithm.parents};
+}
+
+std::uint64_t nominal_dataset_bytes(const Algorithm& algorithm, std::uint64_t height) {
+  const auto [start, step] = algorithm.dataset_pages;
+  return (start + step * growth_steps(algorithm, number_at(algorithm, height))) * page_bytes;
 }
 
 std::uint32_t largest_prime_up_to(std::uint32_t bound) {

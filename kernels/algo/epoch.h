@@ -37,17 +37,22 @@ struct DatasetSpec {
   auto operator<=>(const DatasetSpec&) const = default;
 };
 
-/// Each of these gives nothing past `max_epoch`.
+/// Each of these gives nothing for a dataset that has grown more than `max_epoch` times, so item
+/// numbers always fit a word.
 std::optional<Epoch> epoch_at_height(const Algorithm& algorithm, std::uint64_t height);
-/// Etchash used the numbers 195 to 389 twice. This gives the later epoch.
+/// Etchash used the numbers 195 to 389 twice. This gives the later epoch. Numbers that a
+/// chain never reaches give nothing.
 std::optional<Epoch> epoch_numbered(const Algorithm& algorithm, std::uint64_t number);
 /// Where seeds advance two at a time, one in between gives the epoch before it, whose own seed
 /// then differs from `seed`.
 std::optional<Epoch> epoch_with_seed(const Algorithm& algorithm, const Hash256& seed);
 
+/// From the seed chain. An algorithm with a fixed seed has it in `dataset_of`.
 Hash256 seed_of(Epoch epoch);
 std::uint64_t first_height_of(const Algorithm& algorithm, Epoch epoch);
 DatasetSpec dataset_of(const Algorithm& algorithm, Epoch epoch);
+/// Before it is rounded down to a prime, and also past `max_epoch`: for forecasts.
+std::uint64_t nominal_dataset_bytes(const Algorithm& algorithm, std::uint64_t height);
 
 /// `bound` is at least 2.
 std::uint32_t largest_prime_up_to(std::uint32_t bound);

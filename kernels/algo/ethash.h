@@ -11,7 +11,6 @@ namespace dagmine {
 /// Pages that one hash reads.
 inline constexpr std::uint32_t ethash_accesses = 64;
 
-/// Light verification: computes only the items that this hash reads. Takes a few milliseconds.
 HashResult ethash(const LightDataset& dataset, const Hash256& header, std::uint64_t nonce);
 
 }  // namespace dagmine

@@ -43,14 +43,18 @@ std::string_view without_hex_prefix(std::string_view text) {
   return text.starts_with("0x") || text.starts_with("0X") ? text.substr(2) : text;
 }
 
-std::optional<Hash256> parse_hash(std::string_view text) {
+bool parse_hex(std::string_view text, std::span<std::uint8_t> bytes) {
   const std::string_view digits = without_hex_prefix(text);
-  Hash256 hash;
-  if (digits.size() != 2 * hash.bytes.size()) return std::nullopt;
-  for (std::size_t i = 0; i < hash.bytes.size(); ++i) {
-    if (!parse_digits(digits.substr(2 * i, 2), hash.bytes[i])) return std::nullopt;
+  if (digits.size() != 2 * bytes.size()) return false;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    if (!parse_digits(digits.substr(2 * i, 2), bytes[i])) return false;
   }
-  return hash;
+  return true;
+}
+
+std::optional<Hash256> parse_hash(std::string_view text) {
+  Hash256 hash;
+  return parse_hex(text, hash.bytes) ? std::optional(hash) : std::nullopt;
 }
 
 std::optional<std::uint64_t> parse_hex_number(std::string_view text) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <compare>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -29,6 +30,11 @@ struct alignas(64) Row {
   bool operator==(const Row&) const = default;
 };
 
+template <class Value>
+std::span<const std::byte> bytes_of(const Value& value) {
+  return std::as_bytes(std::span(&value, 1));
+}
+
 /// Lower-case hex with no prefix.
 std::string to_hex(std::span<const std::uint8_t> bytes);
 std::string to_hex(const Hash256& hash);
@@ -38,6 +44,8 @@ std::string nonce_to_hex(std::uint64_t nonce);
 
 /// The digits after a leading `0x`, if there is one.
 std::string_view without_hex_prefix(std::string_view text);
+/// Exactly two digits for each of `bytes`, in either case, with or without `0x`.
+[[nodiscard]] bool parse_hex(std::string_view text, std::span<std::uint8_t> bytes);
 /// Exactly 64 digits in either case, with or without `0x`.
 std::optional<Hash256> parse_hash(std::string_view text);
 /// 1 to 16 digits in either case, with or without `0x`.

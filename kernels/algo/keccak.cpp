@@ -70,4 +70,11 @@ Row keccak512(const Row& row) {
   return squeeze<Row>(state);
 }
 
+std::array<std::uint32_t, 25> keccak800(const std::array<std::uint32_t, 25>& state) {
+  std::uint32_t lanes[25];
+  std::ranges::copy(state, lanes);
+  keccak_f800(lanes);
+  return std::to_array(lanes);
+}
+
 }  // namespace dagmine

@@ -13,9 +13,7 @@ Row keccak512(std::span<const std::byte> message);
 /// The same for exactly one row, faster.
 Row keccak512(const Row& row);
 
-template <class Value>
-std::span<const std::byte> bytes_of(const Value& value) {
-  return std::as_bytes(std::span(&value, 1));
-}
+/// The bare permutation on 32-bit lanes, Keccak-f[800].
+std::array<std::uint32_t, 25> keccak800(const std::array<std::uint32_t, 25>& state);
 
 }  // namespace dagmine

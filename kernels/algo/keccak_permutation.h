@@ -1,4 +1,4 @@
-// Keccak-f[1600] over any lane type: a 64-bit number, or a vector of them for several states.
+// Keccak's permutations over any lane type: a number, or a vector of them for several states.
 #pragma once
 
 #include <cstdint>
@@ -17,9 +17,10 @@ inline constexpr int keccak_rotations[25] = {0,  1,  62, 28, 27, 36, 44, 6,  55,
                                              25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
 
 /// One round. It is written a row of `out` at a time, which keeps few lanes live in registers.
-template <class Lane>
+template <class Lane, class Number>
 [[gnu::always_inline]] inline void keccak_round(const Lane* __restrict in, Lane* __restrict out,
-                                                std::uint64_t round_constant) {
+                                                Number round_constant) {
+  constexpr int last_bit = 8 * sizeof(Number) - 1;
   Lane parity[5];
   Lane effect[5];
 #pragma GCC unroll 5
@@ -27,7 +28,7 @@ template <class Lane>
 #pragma GCC unroll 5
   for (int x = 0; x < 5; ++x) {
     const Lane next = parity[(x + 1) % 5];
-    effect[x] = parity[(x + 4) % 5] ^ (next << 1 | next >> 63);
+    effect[x] = parity[(x + 4) % 5] ^ (next << 1 | next >> last_bit);
   }
 #pragma GCC unroll 5
   for (int y = 0; y < 5; ++y) {
@@ -35,9 +36,9 @@ template <class Lane>
 #pragma GCC unroll 5
     for (int x = 0; x < 5; ++x) {
       const int column = (x + 3 * y) % 5;  // Inverts the move of lane (x, y) to (y, 2x + 3y).
-      const int count = keccak_rotations[column + 5 * x];
+      const int count = keccak_rotations[column + 5 * x] & last_bit;
       const Lane lane = in[column + 5 * x] ^ effect[column];
-      row[x] = lane << count | lane >> (-count & 63);
+      row[x] = lane << count | lane >> (-count & last_bit);
     }
 #pragma GCC unroll 5
     for (int x = 0; x < 5; ++x) out[x + 5 * y] = row[x] ^ (~row[(x + 1) % 5] & row[(x + 2) % 5]);
@@ -52,6 +53,15 @@ template <class Lane>
   for (int round = 0; round < 24; round += 2) {
     keccak_round(state, other, keccak_round_constants[round]);
     keccak_round(other, state, keccak_round_constants[round + 1]);
+  }
+}
+
+template <class Lane>
+[[gnu::always_inline]] inline void keccak_f800(Lane (&state)[25]) {
+  Lane other[25];
+  for (int round = 0; round < 22; round += 2) {
+    keccak_round(state, other, static_cast<std::uint32_t>(keccak_round_constants[round]));
+    keccak_round(other, state, static_cast<std::uint32_t>(keccak_round_constants[round + 1]));
   }
 }
 

@@ -1,6 +1,7 @@
 // What is hashed, and what comes of it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "kernels/algo/hash.h"
@@ -8,10 +9,16 @@
 
 namespace dagmine {
 
+/// An Iron Fish block header. FishHash takes all of it, not a hash of it.
+using BlockHeader = std::array<std::uint8_t, 180>;
+
 /// The part of a job that a device needs, besides the dataset.
 struct Work {
+  /// With the period of `height`, it identifies the work. For FishHash it is a digest of `block`.
   Hash256 header;
   Target target;
+  std::uint64_t height = 0;  ///< Picks KawPoW's program. The other families ignore it.
+  BlockHeader block{};       ///< For FishHash only: see `fishhash_work`.
 
   bool operator==(const Work&) const = default;
 };

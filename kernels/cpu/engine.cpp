@@ -34,8 +34,9 @@ class CpuEngine final : public Engine {
     if (batch_size_ == 0) batch_size_ = crew_.size() * pieces_per_thread * nonces_per_piece;
   }
 
-  LoadReport load(const Algorithm& /*algorithm*/, const LightDataset& light,
+  LoadReport load(const Algorithm& algorithm, const LightDataset& light, std::uint64_t height,
                   const Progress& progress) override {
+    if (algorithm.family != Family::ethash) throw DoesNotFit("this back end has no kernel for it");
     dataset_.reset();
     const DeviceInfo machine = describe_machine();
     require_room(light.spec, machine.free_memory_bytes, machine.total_memory_bytes);
@@ -48,7 +49,7 @@ class CpuEngine final : public Engine {
                             .code_path = std::string(routines_.name),
                             .tuning = {.batch_size = batch_size_},
                             .build_time = Clock::now() - start};
-    self_test(*this, light, report.segment_bytes);
+    self_test(*this, algorithm, light, height, report.segment_bytes);
     return report;
   }
 

@@ -27,8 +27,9 @@ class GpuEngine final : public Engine {
         tuning_(runtime_->device(), options.tuning, host_.cache),
         pipeline_(*runtime_) {}
 
-  LoadReport load(const Algorithm& algorithm, const LightDataset& light,
+  LoadReport load(const Algorithm& algorithm, const LightDataset& light, std::uint64_t height,
                   const Progress& progress) override {
+    if (algorithm.family != Family::ethash) throw DoesNotFit("this back end has no kernel for it");
     unload();
     const DeviceInfo& device = runtime_->device();
     const std::uint64_t free_bytes = runtime_->free_memory_bytes();
@@ -43,7 +44,7 @@ class GpuEngine final : public Engine {
     for (int refusals = 0;; ++refusals) {
       const LayoutPlan plan = plan_layout(request);
       try {
-        return place(algorithm, light, plan, progress);
+        return place(algorithm, light, height, plan, progress);
       } catch (const OutOfMemory& refusal) {
         unload();
         if (refusals == max_refusals) {
@@ -101,7 +102,7 @@ class GpuEngine final : public Engine {
   }
 
   /// Allocates by the plan, and takes the fastest code path that compiles and hashes correctly.
-  LoadReport place(const Algorithm& algorithm, const LightDataset& light, const LayoutPlan& plan,
+  LoadReport place(const Algorithm& algorithm, const LightDataset& light, std::uint64_t height, const LayoutPlan& plan,
                    const Progress& progress) {
     dataset_.emplace(*runtime_, light.spec, plan);
     const auto cache = runtime_->allocate(light.spec.cache_bytes());
@@ -117,7 +118,7 @@ class GpuEngine final : public Engine {
     while (true) {
       try {
         bring_up(algorithm, *cache, report, progress);
-        self_test(*this, light, plan.segment_bytes);
+        self_test(*this, algorithm, light, height, plan.segment_bytes);
         return report;
       } catch (const CompileError& failure) {
         if (!fall_back(failure)) throw;

@@ -147,7 +147,7 @@ DatasetSpec dataset_sized(const Algorithm& algorithm, std::uint64_t dag_bytes) {
 
 Point measure(Engine& engine, const Algorithm& algorithm, const LightDataset& dataset,
               Seconds duration, const Instruments& instruments, const Progress& progress) {
-  const LoadReport load = engine.load(algorithm, dataset, progress);
+  const LoadReport load = engine.load(algorithm, dataset, 0, progress);
   const auto at_most_duration = [&](Seconds time) {
     return duration == Seconds::zero() ? time : std::min(time, duration);
   };

@@ -21,7 +21,6 @@
 namespace dagmine {
 namespace {
 
-using bench::Date;
 using bench::Results;
 
 volatile std::sig_atomic_t stop_requested = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/algo/ethash.h"
+#include "kernels/algo/light_hash.h"
 #include "miner/daemon/light_caches.h"
 
 namespace dagmine {
@@ -19,7 +19,7 @@ class Verifier {
     thread_.run([this, share = std::move(share), cache = std::move(cache)] {
       const Solution& solution = share.solution;
       const bool correct =
-          ethash(cache->dataset(), share.job->work.header, solution.nonce) == solution.result;
+          light_hash(*share.job->algorithm, cache->dataset(), share.job->work, solution.nonce) == solution.result;
       return [this, share, correct] {
         --waiting_;
         done_(share, correct);

@@ -25,6 +25,7 @@ struct OpenDevice {
 struct LoadDataset {
   std::string algorithm;
   DatasetSpec spec;
+  std::uint64_t height = 0;  ///< The one that will be mined first.
 };
 
 /// From a worker, for the log.

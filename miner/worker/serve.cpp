@@ -31,7 +31,7 @@ Progress progress_to(const Channel& parent) {
 LoadReport load_requested_dataset(Engine& engine, Message request, const Progress& progress) {
   const auto load = expect<LoadDataset>(request);
   const LightCache cache(load.spec, std::move(request.file));
-  return engine.load(algorithm_named(load.algorithm), cache.dataset(), progress);
+  return engine.load(algorithm_named(load.algorithm), cache.dataset(), load.height, progress);
 }
 
 }  // namespace dagmine

@@ -190,7 +190,7 @@ TEST(Advice, NamesTheBestLayoutAtTodaysSizeAndAtTheLargest) {
 }
 
 TEST(Coins, SizesMatchTheChainsEstimatesForOneDay) {
-  const std::vector<double> expected{4.38, 7.7, 5.88, 5.88, 6.58, 4.41, 10.4, 4.5, 4.5};
+  const std::vector<double> expected{4.38, 7.7, 5.88, 5.88, 6.58, 4.41, 10.4, 4.5};
   ASSERT_EQ(coins().size(), expected.size());
   for (std::size_t i = 0; i < expected.size(); ++i) {
     EXPECT_NEAR(in_gib(coins()[i].dag_bytes_on(today)), expected[i], 0.05) << coins()[i].name;

@@ -31,7 +31,7 @@ class TimedEngine : public Engine {
                    {.now = [&] { return clock; }, .sense = sense}, [](std::string_view, double) {});
   }
 
-  LoadReport load(const Algorithm& /*algorithm*/, const LightDataset& dataset,
+  LoadReport load(const Algorithm& /*algorithm*/, const LightDataset& dataset, std::uint64_t /*height*/,
                   const Progress& /*progress*/) override {
     dataset_ = dataset;
     return {.layout = Layout::split,

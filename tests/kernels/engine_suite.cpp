@@ -10,7 +10,7 @@
 namespace dagmine::test {
 
 LoadReport load(Engine& engine, const OwnedDataset& dataset) {
-  return engine.load(algorithm_named("ethash"), dataset.light(), [](std::string_view, double) {});
+  return engine.load(algorithm_named("ethash"), dataset.light(), 0, [](std::string_view, double) {});
 }
 
 BatchResult search(Engine& engine, const Batch& batch) {

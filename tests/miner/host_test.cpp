@@ -3,6 +3,7 @@
 
 #include <future>
 
+#include "kernels/algo/ethash.h"
 #include "miner/console/log.h"
 #include "miner/daemon/verifier.h"
 #include "miner/devices/choice.h"

@@ -39,7 +39,7 @@ TEST(Epoch, EtchashHalvesItsNumberAtTheActivationHeight) {
 }
 
 TEST(Epoch, ASeedGivesTheSameEpochAsTheHeight) {
-  for (const Algorithm& algorithm : algorithms()) {
+  for (const Algorithm& algorithm : {ethash(), etchash(), algorithm_named("kawpow")}) {
     for (const std::uint64_t height : {0, 30'000, 11'699'999, 11'700'000, 11'730'005, 26'000'000}) {
       const Epoch epoch = epoch_at_height(algorithm, height).value();
       EXPECT_EQ(epoch_with_seed(algorithm, seed_of(epoch)), epoch) << algorithm.name << height;
