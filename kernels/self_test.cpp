@@ -27,8 +27,8 @@ std::vector<Solution> search(Engine& engine, const Batch& batch) {
 
 }  // namespace
 
-void self_test(Engine& engine, const Algorithm& algorithm, const LightDataset& dataset, std::uint64_t height,
-               std::span<const std::uint64_t> segment_bytes) {
+void self_test(Engine& engine, const Algorithm& algorithm, const LightDataset& dataset,
+               std::uint64_t height, std::span<const std::uint64_t> segment_bytes) {
   std::uint64_t offset = 0;
   for (const std::uint64_t size : segment_bytes) {
     check_item(engine, dataset, offset);
@@ -37,9 +37,8 @@ void self_test(Engine& engine, const Algorithm& algorithm, const LightDataset& d
   }
 
   // The range carries into the nonce's high word, and fills no whole number of work-groups.
-  Batch batch{
-      .work = made_up_work(algorithm, dataset.spec.seed, height, Target::easiest()),
-      .nonces = {.first = 0x8765'4321'ffff'ff80, .count = 250}};
+  Batch batch{.work = made_up_work(algorithm, dataset.spec.seed, height, Target::easiest()),
+              .nonces = {.first = 0x8765'4321'ffff'ff80, .count = 250}};
   const std::vector<Solution> all = search(engine, batch);
   if (all.size() != batch.nonces.count) fail("the search skipped or repeated nonces");
   for (const std::size_t i : {0, 83, 166, 249}) {

@@ -7,9 +7,8 @@
 
 namespace dagmine {
 
-inline constexpr std::array<std::uint32_t, 8> blake3_iv{0x6a09e667, 0xbb67ae85, 0x3c6ef372,
-                                                        0xa54ff53a, 0x510e527f, 0x9b05688c,
-                                                        0x1f83d9ab, 0x5be0cd19};
+inline constexpr std::array<std::uint32_t, 8> blake3_iv{
+    0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
 inline constexpr std::uint32_t blake3_block_bytes = 64;
 inline constexpr std::uint32_t blake3_first_block = 1;     ///< CHUNK_START
 inline constexpr std::uint32_t blake3_last_block = 2 | 8;  ///< CHUNK_END and ROOT

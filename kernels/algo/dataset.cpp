@@ -34,13 +34,13 @@ Row dataset_item(const LightDataset& dataset, std::uint32_t index) {
 
 void dataset_items(const LightDataset& dataset, std::uint32_t first, std::span<Row> items) {
   const std::uint32_t rows = dataset.spec.cache_rows;
-  for (std::uint32_t index = first; Row& mix : items) {
+  for (std::uint32_t index = first; Row & mix : items) {
     mix = dataset.cache[index % rows];
     mix.words[0] ^= index++;
     mix = keccak512(mix);
   }
   for (std::uint32_t j = 0; j < dataset.spec.parents; ++j) {
-    for (std::uint32_t index = first; Row& mix : items) {
+    for (std::uint32_t index = first; Row & mix : items) {
       const Row parent = dataset.cache[fnv(index++ ^ j, mix.words[j % 16]) % rows];
       for (std::size_t k = 0; k < 16; ++k) mix.words[k] = fnv(mix.words[k], parent.words[k]);
     }

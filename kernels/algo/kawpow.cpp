@@ -28,27 +28,42 @@ std::uint32_t word_of(std::span<const Row> items, std::uint32_t index) {
 
 std::uint32_t kawpow_math(MathCase math, std::uint32_t a, std::uint32_t b) {
   switch (math) {
-    case MathCase::add: return a + b;
-    case MathCase::multiply: return a * b;
-    case MathCase::multiply_high: return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
-    case MathCase::minimum: return std::min(a, b);
-    case MathCase::rotate_left: return std::rotl(a, static_cast<int>(b % 32));
-    case MathCase::rotate_right: return std::rotr(a, static_cast<int>(b % 32));
-    case MathCase::bit_and: return a & b;
-    case MathCase::bit_or: return a | b;
-    case MathCase::bit_xor: return a ^ b;
-    case MathCase::leading_zeros: return std::countl_zero(a) + std::countl_zero(b);
-    case MathCase::one_bits: break;
+    case MathCase::add:
+      return a + b;
+    case MathCase::multiply:
+      return a * b;
+    case MathCase::multiply_high:
+      return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
+    case MathCase::minimum:
+      return std::min(a, b);
+    case MathCase::rotate_left:
+      return std::rotl(a, static_cast<int>(b % 32));
+    case MathCase::rotate_right:
+      return std::rotr(a, static_cast<int>(b % 32));
+    case MathCase::bit_and:
+      return a & b;
+    case MathCase::bit_or:
+      return a | b;
+    case MathCase::bit_xor:
+      return a ^ b;
+    case MathCase::leading_zeros:
+      return std::countl_zero(a) + std::countl_zero(b);
+    case MathCase::one_bits:
+      break;
   }
   return std::popcount(a) + std::popcount(b);
 }
 
 std::uint32_t kawpow_merge(const KawpowStep& step, std::uint32_t old_value, std::uint32_t value) {
   switch (step.merge) {
-    case MergeCase::times_33_add: return 33 * old_value + value;
-    case MergeCase::xor_times_33: return 33 * (old_value ^ value);
-    case MergeCase::rotate_left_xor: return std::rotl(old_value, step.rotation) ^ value;
-    case MergeCase::rotate_right_xor: break;
+    case MergeCase::times_33_add:
+      return 33 * old_value + value;
+    case MergeCase::xor_times_33:
+      return 33 * (old_value ^ value);
+    case MergeCase::rotate_left_xor:
+      return std::rotl(old_value, step.rotation) ^ value;
+    case MergeCase::rotate_right_xor:
+      break;
   }
   return std::rotr(old_value, step.rotation) ^ value;
 }

@@ -12,10 +12,12 @@ namespace dagmine {
 HashResult light_hash(const Algorithm& algorithm, const LightDataset& dataset, const Work& work,
                       std::uint64_t nonce) {
   switch (algorithm.family) {
-    case Family::ethash: return ethash(dataset, work.header, nonce);
+    case Family::ethash:
+      return ethash(dataset, work.header, nonce);
     case Family::kawpow:
       return KawpowHash(algorithm.kawpow, dataset, work.height, work.header, nonce).finish();
-    case Family::fishhash: break;
+    case Family::fishhash:
+      break;
   }
   return fishhash(dataset, bytes_of(with_nonce(work.block, nonce)));
 }

@@ -17,9 +17,12 @@ using Clock = std::chrono::steady_clock;
 
 /// One huge page, so that two threads never fault in the same one.
 constexpr std::uint64_t items_per_piece = 32768;
-/// About a millisecond each.
-constexpr std::uint64_t nonces_per_piece = 1024;
 constexpr std::uint32_t pieces_per_thread = 8;
+
+/// About a millisecond's worth.
+std::uint32_t nonces_per_piece(Family family) {
+  return family == Family::kawpow ? 128 : (family == Family::fishhash ? 512 : 1024);
+}
 
 std::uint64_t pieces_in(std::uint64_t count, std::uint64_t per_piece) {
   return (count + per_piece - 1) / per_piece;
@@ -29,14 +32,13 @@ class CpuEngine final : public Engine {
  public:
   CpuEngine(const Routines& routines, const EngineOptions& options)
       : routines_(routines),
-        batch_size_(options.tuning.batch_size),
-        crew_(options.cpu_threads != 0 ? options.cpu_threads : describe_machine().compute_units) {
-    if (batch_size_ == 0) batch_size_ = crew_.size() * pieces_per_thread * nonces_per_piece;
-  }
+        fixed_batch_size_(options.tuning.batch_size),
+        crew_(options.cpu_threads != 0 ? options.cpu_threads : describe_machine().compute_units) {}
 
   LoadReport load(const Algorithm& algorithm, const LightDataset& light, std::uint64_t height,
                   const Progress& progress) override {
-    if (algorithm.family != Family::ethash) throw DoesNotFit("this back end has no kernel for it");
+    algorithm_ = algorithm;
+    piece_size_ = nonces_per_piece(algorithm.family);
     dataset_.reset();
     const DeviceInfo machine = describe_machine();
     require_room(light.spec, machine.free_memory_bytes, machine.total_memory_bytes);
@@ -44,10 +46,12 @@ class CpuEngine final : public Engine {
 
     const auto start = Clock::now();
     build(light, progress);
+    const std::uint32_t batch_size =
+        fixed_batch_size_ != 0 ? fixed_batch_size_ : crew_.size() * pieces_per_thread * piece_size_;
     const LoadReport report{.segment_bytes = {light.spec.dataset_bytes()},
                             .layout_reason = "one block of " + std::string(dataset_->pages()),
                             .code_path = std::string(routines_.name),
-                            .tuning = {.batch_size = batch_size_},
+                            .tuning = {.batch_size = batch_size},
                             .build_time = Clock::now() - start};
     self_test(*this, algorithm, light, height, report.segment_bytes);
     return report;
@@ -55,8 +59,13 @@ class CpuEngine final : public Engine {
 
   void submit(const Batch& batch) override {
     Search& search = searches_.emplace_back();
+    search.job = {&algorithm_, dataset_->rows(), batch.work};
+    if (algorithm_.family == Family::kawpow) {
+      search.job.program =
+          kawpow_program(algorithm_.kawpow, algorithm_.period_at(batch.work.height));
+    }
     search.result.batch = batch;
-    search.done = crew_.start(pieces_in(batch.nonces.count, nonces_per_piece),
+    search.done = crew_.start(pieces_in(batch.nonces.count, piece_size_),
                               [this, &search](std::uint64_t piece) { run(search, piece); });
   }
 
@@ -71,22 +80,23 @@ class CpuEngine final : public Engine {
   Row read_item(std::uint32_t index) override { return dataset_->rows()[index]; }
 
   double measure_ceiling(Seconds duration) override {
-    constexpr std::uint32_t pages_per_turn = 1 << 16;
+    constexpr std::uint32_t reads_per_turn = 1 << 16;
     std::atomic<std::uint64_t> turns = 0;
     const auto start = Clock::now();
     const auto read_until_time = [&](std::uint64_t /*piece*/) {
       do {
         [[maybe_unused]] const volatile std::uint32_t sum =
-            read_at_random(dataset_->rows(), ++turns, pages_per_turn);
+            read_at_random(dataset_->rows(), algorithm_.bytes_per_read, ++turns, reads_per_turn);
       } while (Clock::now() - start < duration);
     };
     crew_.start(crew_.size(), read_until_time).wait();
-    return static_cast<double>(turns * pages_per_turn * page_bytes) /
+    return static_cast<double>(turns * reads_per_turn * algorithm_.bytes_per_read) /
            Seconds(Clock::now() - start).count();
   }
 
  private:
   struct Search {
+    Job job;
     std::mutex mutex;
     BatchResult result;
     std::future<void> done;
@@ -114,12 +124,11 @@ class CpuEngine final : public Engine {
   }
 
   void run(Search& search, std::uint64_t piece) const {
-    const auto& [work, nonces] = search.result.batch;
-    const std::uint64_t skipped = piece * nonces_per_piece;
+    const NonceRange& nonces = search.result.batch.nonces;
+    const std::uint64_t skipped = piece * piece_size_;
+    const std::uint64_t count = std::min<std::uint64_t>(piece_size_, nonces.count - skipped);
     std::vector<Solution> found;
-    routines_.search(dataset_->rows(), work,
-                     {nonces.first + skipped, std::min(nonces_per_piece, nonces.count - skipped)},
-                     found);
+    routines_.search(search.job, {nonces.first + skipped, count}, found);
     const std::lock_guard lock(search.mutex);
     for (const Solution& solution : found) {
       if (search.result.solutions.size() < max_solutions) {
@@ -131,7 +140,9 @@ class CpuEngine final : public Engine {
   }
 
   Routines routines_;
-  std::uint32_t batch_size_;
+  std::uint32_t fixed_batch_size_;  ///< 0 if there is none.
+  Algorithm algorithm_;
+  std::uint32_t piece_size_ = 0;
   std::optional<HugeRows> dataset_;
   std::deque<Search> searches_;
   Crew crew_;  // Last, so that its threads stop before what they read is freed.

@@ -4,9 +4,11 @@
 
 #include <cstdint>
 #include <cstring>
+#include <vector>
 
 #include "kernels/algo/dataset.h"
 #include "kernels/algo/keccak_permutation.h"
+#include "kernels/algo/work.h"
 
 namespace dagmine::cpu {
 
@@ -18,7 +20,41 @@ struct Vector {
   typedef std::uint64_t Lanes __attribute__((vector_size(Bytes)));
   // NOLINTEND(modernize-use-using)
   static constexpr std::size_t lanes = Bytes / sizeof(std::uint64_t);
+  static constexpr std::size_t words = Bytes / sizeof(std::uint32_t);
 };
+
+using Words8 = std::array<std::uint32_t, 8>;
+
+/// Vectors that hold a message in each place: these give all places the same words, and then write
+/// and read those of one place.
+template <std::size_t Count, class Words>
+[[gnu::always_inline]] inline void broadcast(const std::array<std::uint32_t, Count>& words,
+                                             Words* vectors) {
+  for (std::size_t k = 0; k < Count; ++k) vectors[k] = Words{} + words[k];
+}
+
+template <std::size_t Count, class Words>
+[[gnu::always_inline]] inline void insert(const std::array<std::uint32_t, Count>& words,
+                                          Words* vectors, std::size_t place) {
+  for (std::size_t k = 0; k < Count; ++k) vectors[k][place] = words[k];
+}
+
+template <std::size_t Count, class Words>
+[[gnu::always_inline]] inline std::array<std::uint32_t, Count> extract(const Words* vectors,
+                                                                       std::size_t place) {
+  std::array<std::uint32_t, Count> words{};
+  for (std::size_t k = 0; k < Count; ++k) words[k] = vectors[k][place];
+  return words;
+}
+
+/// Starts to fetch a page or an entry: the `index`th run of `Rows` rows.
+template <std::size_t Rows>
+[[gnu::always_inline]] inline const Row* prefetch(const Row* dataset, std::uint32_t index) {
+  const Row* rows = dataset + Rows * index;
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < Rows; ++i) __builtin_prefetch(rows + i);
+  return rows;
+}
 
 /// The remainder by a fixed divisor in two multiplications, exact for all 32-bit numbers
 /// (Lemire, Kaser and Kurz, "Faster remainder by direct computation").
@@ -45,6 +81,25 @@ template <class V>
     std::memcpy(&b, &data.words[k], sizeof b);
     a = (a * fnv_prime) ^ b;
     std::memcpy(&mix.words[k], &a, sizeof a);
+  }
+}
+
+[[gnu::always_inline]] inline Words8 fold_rows(const Row (&mix)[2]) {
+  Words8 folded{};
+  for (std::size_t k = 0; k < folded.size(); ++k) {
+    const std::uint32_t* four = &mix[k / 4].words[k % 4 * 4];
+    folded[k] = fnv(fnv(fnv(four[0], four[1]), four[2]), four[3]);
+  }
+  return folded;
+}
+
+/// Judges by the leading 64 bits, as every device does.
+[[gnu::always_inline]] inline void keep_if_winning(const Target& target, std::uint64_t nonce,
+                                                   const Words8& mix_hash, const Words8& final_hash,
+                                                   std::vector<Solution>& solutions) {
+  if (std::memcmp(final_hash.data(), target.boundary.bytes.data(), sizeof(std::uint64_t)) <= 0) {
+    solutions.push_back(
+        {nonce, {std::bit_cast<Hash256>(mix_hash), std::bit_cast<Hash256>(final_hash)}});
   }
 }
 

@@ -8,6 +8,7 @@
 
 #include "kernels/algo/ethash.h"
 #include "kernels/cpu/lanes.h"
+#include "kernels/cpu/routines.h"
 
 namespace dagmine::cpu {
 
@@ -38,23 +39,16 @@ template <class V>
   }
 }
 
-[[gnu::always_inline]] inline const Row* prefetch_page(const Row* dataset, std::uint32_t page) {
-  const Row* items = dataset + 2 * std::size_t{page};
-  __builtin_prefetch(items);
-  __builtin_prefetch(items + 1);
-  return items;
-}
-
 /// From each hash's seed to its mix hash.
 template <class V>
 [[gnu::always_inline]] inline void ethash_mix(const Row* dataset, Modulo page_of,
                                               const Row (&seeds)[in_flight],
-                                              Hash256 (&mix_hashes)[in_flight]) {
+                                              Words8 (&mix_hashes)[in_flight]) {
   Row mix[in_flight][2];
   const Row* page[in_flight];
   for (std::uint32_t i = 0; i < in_flight; ++i) {
     mix[i][0] = mix[i][1] = seeds[i];
-    page[i] = prefetch_page(dataset, page_of(fnv(seeds[i].words[0], seeds[i].words[0])));
+    page[i] = prefetch<2>(dataset, page_of(fnv(seeds[i].words[0], seeds[i].words[0])));
   }
   for (std::uint32_t step = 1; step <= ethash_accesses; ++step) {
     for (std::uint32_t i = 0; i < in_flight; ++i) {
@@ -62,22 +56,14 @@ template <class V>
       fnv_into<V>(mix[i][1], page[i][1]);
       if (step == ethash_accesses) continue;
       const std::uint32_t word = mix[i][step / 16 % 2].words[step % 16];
-      page[i] = prefetch_page(dataset, page_of(fnv(step ^ seeds[i].words[0], word)));
+      page[i] = prefetch<2>(dataset, page_of(fnv(step ^ seeds[i].words[0], word)));
     }
   }
-  for (std::uint32_t i = 0; i < in_flight; ++i) {
-    std::array<std::uint32_t, 8> folded{};
-    for (std::size_t k = 0; k < folded.size(); ++k) {
-      const std::uint32_t* four = &mix[i][k / 4].words[k % 4 * 4];
-      folded[k] = fnv(fnv(fnv(four[0], four[1]), four[2]), four[3]);
-    }
-    mix_hashes[i] = std::bit_cast<Hash256>(folded);
-  }
+  for (std::uint32_t i = 0; i < in_flight; ++i) mix_hashes[i] = fold_rows(mix[i]);
 }
 
 template <class V>
-[[gnu::always_inline]] inline void search_ethash(std::span<const Row> dataset, const Work& work,
-                                                 NonceRange nonces,
+[[gnu::always_inline]] inline void search_ethash(const Job& job, NonceRange nonces,
                                                  std::vector<Solution>& solutions) {
   struct Opening {
     Hash256 header;
@@ -85,26 +71,24 @@ template <class V>
   };
   struct Closing {
     std::array<std::uint32_t, 16> seed;
-    Hash256 mix_hash;
+    Words8 mix_hash;
   };
-  const Modulo page_of(dataset.size() / 2);
-  const std::span<const std::uint8_t> boundary(work.target.boundary.bytes.data(), 8);
+  const Modulo page_of(job.dataset.size() / 2);
   for (std::uint64_t done = 0; done < nonces.count; done += in_flight) {
     Opening openings[in_flight];
     Row seeds[in_flight];
-    Hash256 mix_hashes[in_flight];
+    Words8 mix_hashes[in_flight];
     Closing closings[in_flight];
-    Hash256 final_hashes[in_flight];
+    Words8 final_hashes[in_flight];
     for (std::uint32_t i = 0; i < in_flight; ++i)
-      openings[i] = {work.header, nonces.first + done + i};
+      openings[i] = {job.work.header, nonces.first + done + i};
     keccak_each<V>(openings, seeds);
-    ethash_mix<V>(dataset.data(), page_of, seeds, mix_hashes);
+    ethash_mix<V>(job.dataset.data(), page_of, seeds, mix_hashes);
     for (std::uint32_t i = 0; i < in_flight; ++i) closings[i] = {seeds[i].words, mix_hashes[i]};
     keccak_each<V>(closings, final_hashes);
     for (std::uint32_t i = 0; i < in_flight && done + i < nonces.count; ++i) {
-      if (std::memcmp(final_hashes[i].bytes.data(), boundary.data(), boundary.size()) <= 0) {
-        solutions.push_back({openings[i].nonce, {mix_hashes[i], final_hashes[i]}});
-      }
+      keep_if_winning(job.work.target, openings[i].nonce, mix_hashes[i], final_hashes[i],
+                      solutions);
     }
   }
 }

@@ -63,8 +63,8 @@ TEST_P(GpuVectors, HoldThroughTheCudaMiningKernel) {
     load(*engine, OwnedDataset(spec));
     for (const auto& [index, item] : vectors.items)
       EXPECT_EQ(to_hex(engine->read_item(index)), item);
-    for (const auto& [header, solution] : vectors.hashes) {
-      const Batch batch{{header, Target::easiest()}, {solution.nonce, 1}};
+    for (const auto& [work, solution] : vectors.hashes) {
+      const Batch batch{work, {solution.nonce, 1}};
       EXPECT_EQ(search(*engine, batch).solutions, std::vector{solution});
       ++checked;
     }

@@ -8,47 +8,70 @@
 #include <vector>
 
 #include "kernels/algo/epoch.h"
-#include "kernels/algo/work.h"
+#include "kernels/algo/fishhash.h"
 #include "tests/support/reference_data.h"
 
 namespace dagmine::test {
 
 struct HashVector {
-  Hash256 header;
+  Work work;  ///< With the easiest target.
   Solution solution;
 };
 
 struct DatasetVectors {
   std::vector<HashVector> hashes;
   std::map<std::uint32_t, std::string> items;
-  std::string cache_keccak256;  ///< Empty if none is published.
+  std::string cache_keccak256;  ///< Empty if none is published, as are the two rows.
+  std::string cache_first_row;
+  std::string cache_last_row;
 };
 
-inline nlohmann::json read_vector_file(const Algorithm& algorithm) {
-  std::ifstream file(reference_file("vectors/" + std::string(algorithm.name) + ".json").value());
+inline nlohmann::json read_vector_file(std::string_view name) {
+  std::ifstream file(reference_file("vectors/" + std::string(name) + ".json").value());
   return nlohmann::json::parse(file);
 }
 
+inline HashVector hash_vector_of(const nlohmann::json& entry) {
+  const auto text = [&](const char* key) { return entry.at(key).get<std::string>(); };
+  HashVector vector{.solution = {.nonce = parse_hex_number(text("nonce")).value(),
+                                 .result = {parse_hash(text("mix_hash")).value(),
+                                            parse_hash(text("final_hash")).value()}}};
+  if (BlockHeader block{}; entry.contains("header") && parse_hex(text("header"), block)) {
+    vector.work = fishhash_work(block, Target::easiest());
+  } else {
+    vector.work = {parse_hash(text("header_hash")).value(), Target::easiest(), entry.at("height")};
+  }
+  return vector;
+}
+
+/// For any algorithm of a chain. Those of KawPoW's relatives are in its file.
 inline std::map<DatasetSpec, DatasetVectors> read_vectors(const Algorithm& algorithm) {
-  const nlohmann::json file = read_vector_file(algorithm);
   std::map<DatasetSpec, DatasetVectors> datasets;
+  const auto add_hash = [&](const nlohmann::json& entry) {
+    const Epoch epoch = epoch_at_height(algorithm, entry.at("height")).value();
+    datasets[dataset_of(algorithm, epoch)].hashes.push_back(hash_vector_of(entry));
+  };
+  if (algorithm.family == Family::kawpow && algorithm.name != "kawpow") {
+    const nlohmann::json file = read_vector_file("kawpow");
+    for (const auto& entry : file.at("extra").at("relatives")) {
+      if (entry.at("variant").get<std::string>() == algorithm.name) add_hash(entry);
+    }
+    return datasets;
+  }
+
+  const nlohmann::json file = read_vector_file(algorithm.name);
   const auto of_epoch = [&](const nlohmann::json& entry) -> DatasetVectors& {
     return datasets[dataset_of(algorithm, epoch_numbered(algorithm, entry.at("epoch")).value())];
   };
-  for (const auto& entry : file.at("vectors")) {
-    const auto text = [&](const char* key) { return entry.at(key).get<std::string>(); };
-    const Epoch epoch = epoch_at_height(algorithm, entry.at("height")).value();
-    datasets[dataset_of(algorithm, epoch)].hashes.push_back(
-        {.header = parse_hash(text("header_hash")).value(),
-         .solution = {.nonce = parse_hex_number(text("nonce")).value(),
-                      .result = {parse_hash(text("mix_hash")).value(),
-                                 parse_hash(text("final_hash")).value()}}});
-  }
+  for (const auto& entry : file.at("vectors")) add_hash(entry);
   for (const auto& entry : file.at("dataset_items")) {
     of_epoch(entry).items[entry.at("index").get<std::uint32_t>()] = entry.at("item");
   }
   for (const auto& entry : file.at("caches")) {
-    of_epoch(entry).cache_keccak256 = entry.at("keccak256");
+    DatasetVectors& vectors = of_epoch(entry);
+    vectors.cache_keccak256 = entry.at("keccak256");
+    vectors.cache_first_row = entry.at("first_row");
+    vectors.cache_last_row = entry.at("last_row");
   }
   return datasets;
 }

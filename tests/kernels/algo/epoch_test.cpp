@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "kernels/algo/coins.h"
 #include "kernels/algo/units.h"
 #include "tests/support/print.h"
 
@@ -56,6 +57,52 @@ TEST(Epoch, SenselessSeedsHeightsAndNumbersGiveNone) {
   EXPECT_EQ(epoch_at_height(ethash(), UINT64_MAX), std::nullopt);
   EXPECT_EQ(epoch_numbered(etchash(), max_epoch + 1), std::nullopt);
   EXPECT_EQ(epoch_numbered(etchash(), max_epoch), (Epoch{max_epoch, 2 * max_epoch}));
+}
+
+TEST(Epoch, FiroGoesBackToEpoch650AndStaysThere) {
+  const Algorithm& firo = algorithm_named("firopow");
+  EXPECT_EQ(epoch_at_height(firo, 1'205'099), (Epoch{926, 926}));
+  EXPECT_EQ(epoch_at_height(firo, 1'205'100), (Epoch{650, 650}));
+  EXPECT_EQ(epoch_at_height(firo, UINT64_MAX), (Epoch{650, 650}));
+  EXPECT_EQ(epoch_with_seed(firo, seed_of({650, 650})), (Epoch{650, 650}));
+  EXPECT_EQ(epoch_numbered(firo, 927), std::nullopt);
+}
+
+TEST(Epoch, MeowcoinHasTheSizesOfFourTimesTheEpochFrom110OnButItsOwnSeed) {
+  const Algorithm& meow = algorithm_named("meowpow");
+  const Algorithm& kawpow = algorithm_named("kawpow");
+  EXPECT_EQ(dataset_of(meow, {109, 109}), dataset_of(kawpow, {109, 109}));
+  EXPECT_EQ(dataset_of(meow, {110, 110}), dataset_of(kawpow, {440, 110}));
+  EXPECT_EQ(epoch_numbered(meow, 1023), (Epoch{1023, 1023}));
+  EXPECT_EQ(epoch_numbered(meow, 1024), std::nullopt);
+}
+
+TEST(Epoch, FishhashHasOneDatasetAtEveryHeight) {
+  const Algorithm& fish = algorithm_named("fishhash");
+  EXPECT_EQ(epoch_at_height(fish, UINT64_MAX), Epoch{});
+  EXPECT_EQ(epoch_numbered(fish, 1), std::nullopt);
+  EXPECT_EQ(epoch_with_seed(fish, dataset_of(fish, {}).seed), Epoch{});
+  EXPECT_EQ(epoch_with_seed(fish, seed_of({})), std::nullopt);
+}
+
+TEST(Epoch, NoHeightGivesADatasetWhoseItemsOutnumberAWord) {
+  for (const Algorithm& algorithm : algorithms()) {
+    for (std::uint64_t height = UINT64_MAX; height > 0; height -= height / 8 + 1) {
+      const auto epoch = epoch_at_height(algorithm, height);
+      if (!epoch) continue;
+      const DatasetSpec spec = dataset_of(algorithm, *epoch);
+      EXPECT_LE(spec.items(), UINT32_MAX) << algorithm.name << ' ' << height;
+      // Primes of this size lie a few hundred apart at most, so no size has wrapped around.
+      EXPECT_LT(nominal_dataset_bytes(algorithm, height) / page_bytes - spec.pages, 300);
+    }
+  }
+}
+
+TEST(Coin, ATickerInAnyCasePicksTheAlgorithm) {
+  EXPECT_EQ(find_coin("RVN")->algorithm, "kawpow");
+  EXPECT_EQ(find_coin("etc")->algorithm, "etchash");
+  EXPECT_EQ(find_coin("btc"), nullptr);
+  for (const Coin& coin : coins()) EXPECT_NE(find_algorithm(coin.algorithm), nullptr) << coin.name;
 }
 
 TEST(Algorithm, AnUnknownNameIsRefused) {

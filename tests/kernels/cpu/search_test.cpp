@@ -1,0 +1,88 @@
+// The CPU engine against the reference, for every algorithm and instruction set.
+#include <gmock/gmock.h>
+
+#include "kernels/algo/light_hash.h"
+#include "kernels/cpu/engine.h"
+#include "kernels/cpu/kawpow_steps.h"
+#include "tests/support/kawpow_edges.h"
+#include "tests/support/owned_dataset.h"
+#include "tests/support/print.h"
+
+namespace dagmine::test {
+namespace {
+
+class CpuSearch : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    const auto supported = cpu::supported_routines();
+    const auto routines = std::ranges::find(supported, GetParam(), &cpu::Routines::name);
+    if (routines == supported.end()) GTEST_SKIP() << "skipped: this CPU has no " << GetParam();
+    engine = cpu::make_engine(*routines, {.cpu_threads = 2});
+  }
+
+  void load(const Algorithm& algorithm) {
+    engine->load(algorithm, dataset.light(), 0, [](std::string_view, double) {});
+  }
+
+  void expect_next_as_the_reference(const Algorithm& algorithm, const Batch& batch) {
+    std::vector<Solution> expected;
+    for (std::uint64_t nonce = batch.nonces.first; batch.nonces.contains(nonce); ++nonce) {
+      const HashResult result = light_hash(algorithm, dataset.light(), batch.work, nonce);
+      if (batch.work.target.is_met_by(result.final_hash)) expected.push_back({nonce, result});
+    }
+    EXPECT_FALSE(expected.empty());
+    EXPECT_EQ(engine->collect().solutions, expected)
+        << algorithm.name << " at height " << batch.work.height;
+  }
+
+  /// Few parents keep the reference fast, and the search does not depend on them.
+  OwnedDataset dataset{{.seed = {{7}}, .cache_rows = 251, .pages = 1021, .parents = 4}};
+  std::unique_ptr<Engine> engine;
+};
+
+TEST_P(CpuSearch, FindsWhatTheReferenceFindsWithEveryAlgorithm) {
+  for (const Algorithm& algorithm : algorithms()) {
+    load(algorithm);
+    // Several threads' pieces, a carry into the high word, and a last vector that is not full.
+    const Batch batch{made_up_work(algorithm, {{1}}, 1000, Target::one_in(8)), {0xffff'fff3, 531}};
+    engine->submit(batch);
+    expect_next_as_the_reference(algorithm, batch);
+    EXPECT_GT(engine->measure_ceiling(Seconds(0.001)), 0);
+  }
+}
+
+TEST_P(CpuSearch, EachBatchInFlightRunsTheProgramOfItsOwnHeight) {
+  for (const Algorithm& algorithm : algorithms()) {
+    if (algorithm.family != Family::kawpow) continue;
+    load(algorithm);
+    const auto batch_at = [&](std::uint64_t height) {
+      return Batch{made_up_work(algorithm, {}, height, Target::easiest()), {height, 5}};
+    };
+    for (std::uint64_t height = 0; height < 100; ++height) {
+      const Batch near = batch_at(height);
+      const Batch far = batch_at((std::uint64_t{1} << 40) - 7 * height);
+      engine->submit(near);
+      engine->submit(far);
+      expect_next_as_the_reference(algorithm, near);
+      expect_next_as_the_reference(algorithm, far);
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Cpu, CpuSearch, testing::Values("portable", "avx2", "avx512"),
+                         [](const auto& instance) { return instance.param; });
+
+TEST(CpuSteps, MathHoldsAtOperandsThatVectorsRarelyReach) {
+  for (const auto& [math, a, b, result] : kawpow_math_edges) {
+    cpu::Column first{};
+    cpu::Column second{};
+    cpu::Column out{};
+    std::ranges::fill(first.words, a);
+    std::ranges::fill(second.words, b);
+    cpu::compute(math, out, first, second);
+    EXPECT_THAT(out.words, testing::Each(result)) << static_cast<int>(math) << ' ' << a << ' ' << b;
+  }
+}
+
+}  // namespace
+}  // namespace dagmine::test
