@@ -30,7 +30,10 @@ class Client::Loop : public std::enable_shared_from_this<Loop> {
         failover_(pools_.size(), timing),
         retry_timer_(executor),
         session_timer_(executor) {
-    for (const Settings& pool : pools_) detections_.emplace_back(pool.url.dialect);
+    for (const Settings& pool : pools_) {
+      const auto sole = sole_dialect_of(*pool.algorithm);
+      detections_.emplace_back(sole ? sole : pool.url.dialect);
+    }
   }
 
   /// The caller's calls all come through here, so an event never interrupts another.
@@ -94,15 +97,20 @@ class Client::Loop : public std::enable_shared_from_this<Loop> {
   }
 
   asio::awaitable<void> run() {
-    std::optional<std::uint16_t> next_port;
+    std::optional<HostPort> next_server;
     while (!stop_by_) {
       const std::size_t pool = failover_.pool();
       emit(events_.connecting, pool);
-      const std::string reason = co_await try_pool(pool, next_port);
+      const std::string reason = co_await try_pool(pool, next_server);
       if (stop_by_) break;
 
-      const auto wait = failover_.record(visit_.result(), jitter_(random_));
-      next_port = failover_.pool() == pool ? visit_.ended.next_port : std::nullopt;
+      auto wait = failover_.record(visit_.result(), jitter_(random_));
+      if (visit_.ended.banned_until && failover_.pool() == pool) {
+        wait = std::clamp<Clock::duration>(
+            *visit_.ended.banned_until - std::chrono::system_clock::now(), wait,
+            wait + std::chrono::hours(1));
+      }
+      next_server = failover_.pool() == pool ? visit_.ended.next_server : std::nullopt;
       emit(events_.disconnected, pool, reason, wait);
       if (stop_by_) break;
       error_code cancelled;
@@ -112,9 +120,8 @@ class Client::Loop : public std::enable_shared_from_this<Loop> {
   }
 
   /// Tries each candidate dialect until one logs in, and stays with it. Gives the reason it ended.
-  asio::awaitable<std::string> try_pool(std::size_t pool, std::optional<std::uint16_t> port) {
-    HostPort server = pools_[pool].url.server;
-    server.port = port.value_or(server.port);
+  asio::awaitable<std::string> try_pool(std::size_t pool, std::optional<HostPort> redirect) {
+    const HostPort server = redirect.value_or(pools_[pool].url.server);
     const std::vector<Dialect> candidates = detections_[pool].candidates();
     std::string refusals;
     for (const Dialect dialect : candidates) {
@@ -127,7 +134,8 @@ class Client::Loop : public std::enable_shared_from_this<Loop> {
 
       co_await converse(dialect, dialect != candidates.back());
       detections_[pool].record(dialect, visit_.first_job.has_value());
-      if (visit_.logged_in || visit_.ended.next_port || candidates.size() == 1) {
+      if (visit_.logged_in || visit_.ended.next_server || visit_.ended.is_hopeless ||
+          candidates.size() == 1) {
         co_return visit_.ended.reason;
       }
       refusals += "as " + std::string(to_string(dialect)) + ", " + visit_.ended.reason;
@@ -136,8 +144,8 @@ class Client::Loop : public std::enable_shared_from_this<Loop> {
   }
 
   asio::awaitable<void> converse(Dialect dialect, bool is_probe) {
-    dialect_ = dialect;
     session_.emplace(SessionSetup{.pool = pools_[failover_.pool()],
+                                  .pool_index = failover_.pool(),
                                   .dialect = dialect,
                                   .agent = agent_,
                                   .connection = ++connections_,
@@ -163,9 +171,9 @@ class Client::Loop : public std::enable_shared_from_this<Loop> {
 
   void act(const Send& send) { connection_->write(send.line); }
 
-  void act(const LoggedIn& /*event*/) {
+  void act(const LoggedIn& login) {
     visit_.logged_in = true;
-    emit(events_.connected, failover_.pool(), dialect_);
+    emit(events_.connected, failover_.pool(), login.dialect);
   }
 
   void act(const JobPtr& job) {
@@ -174,6 +182,10 @@ class Client::Loop : public std::enable_shared_from_this<Loop> {
     if (job->received - *visit_.first_job >= timing_.longest_retry) visit_.was_of_use = true;
     if (!stop_by_) emit(events_.job, job);
   }
+
+  void act(const Paused& /*pause*/) { emit(events_.paused); }
+
+  void act(const Traced& /*line*/) {}
 
   void act(const Verdict& verdict) {
     if (verdict.outcome == Outcome::accepted) visit_.was_of_use = true;
@@ -220,7 +232,6 @@ class Client::Loop : public std::enable_shared_from_this<Loop> {
 
   std::uint64_t connections_ = 0;
   std::shared_ptr<Connection> connection_;
-  Dialect dialect_{};
   std::optional<Session> session_;
   asio::steady_timer session_timer_;
   Visit visit_;

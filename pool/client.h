@@ -27,6 +27,8 @@ struct ClientEvents {
       disconnected;
   /// Replaces the job before it at once, whatever its `clean` says.
   std::function<void(const JobPtr& job)> job;
+  /// The pool has withdrawn its job, and has none for now.
+  std::function<void()> paused;
   /// Exactly one for every share submitted.
   std::function<void(const Verdict& verdict)> verdict;
   /// Something that the user should know, such as a line that made no sense. The rate is bounded.

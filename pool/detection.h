@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "pool/url.h"
+#include "pool/dialect.h"
 
 namespace dagmine::pool {
 
@@ -22,6 +22,7 @@ class Detection {
 
   /// Only a job proves a dialect: others share the login of EthereumStratum/1.0.0.
   void record(Dialect dialect, bool got_job) {
+    if (forced_) return;
     const auto place = std::ranges::find(order_, dialect);
     if (got_job) {
       std::rotate(order_.begin(), place, place + 1);
@@ -38,7 +39,8 @@ class Detection {
   static constexpr int failures_to_forget = 3;
 
   std::optional<Dialect> forced_;
-  std::vector<Dialect> order_{Dialect::ethereum_stratum, Dialect::eth_proxy};
+  std::vector<Dialect> order_{Dialect::ethereum_stratum, Dialect::eth_proxy,
+                              Dialect::ethereum_stratum_2, Dialect::classic_stratum};
   int failures_left_ = 0;  ///< While above 0, the first in the order is trusted.
 };
 

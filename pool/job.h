@@ -11,6 +11,7 @@
 
 #include "kernels/algo/epoch.h"
 #include "kernels/algo/work.h"
+#include "pool/dialect.h"
 
 namespace dagmine::pool {
 
@@ -44,7 +45,9 @@ struct Job {
   Epoch epoch;
   std::optional<std::uint64_t> height;
   NoncePrefix prefix;
-  bool clean = false;            ///< The pool says that older jobs are dead.
+  bool clean = false;  ///< The pool says that older jobs are dead.
+  Dialect dialect{};
+  std::size_t pool = 0;          ///< Indexes the client's list.
   std::uint64_t connection = 0;  ///< Counts up from 1, over all the pools of a client.
   Clock::time_point received;    ///< When its line was read.
 

@@ -89,7 +89,7 @@ bool is_success(const Json& reply) {
 Refusal refusal_of(const Json& reply) {
   const Json& error = member(reply, "error");
   const auto code = number_of(error.is_array() ? element(error, 0) : member(error, "code"));
-  std::string text = printable(reason_in(reply));
+  std::string text(reason_in(reply));
   if (text.empty()) text = code ? "error " + std::to_string(*code) : "no reason given";
 
   // 21 is the usual code for a stale share, but some pools say so only in words.

@@ -33,7 +33,7 @@ bool has_error(const Json& reply);
 bool is_success(const Json& reply);
 
 struct Refusal {
-  std::string text;  ///< Printable, and never empty.
+  std::string text;  ///< As the pool wrote it, and never empty.
   bool is_stale = false;
 };
 

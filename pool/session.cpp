@@ -13,22 +13,19 @@ namespace {
 constexpr std::size_t endless_line_bytes = mib;
 
 std::unique_ptr<Protocol> protocol_for(SessionCore& core) {
-  return core.setup().dialect == Dialect::eth_proxy ? make_eth_proxy(core)
-                                                    : make_ethereum_stratum(core);
-}
-
-/// A redirect to another host would let anyone on the path take the rig for good.
-void follow_redirect(SessionCore& core, const Json& params) {
-  const HostPort& server = core.setup().pool.url.server;
-  const std::string host = lower_case(text_of(element(params, 0)));
-  const std::uint64_t port = number_of(element(params, 1)).value_or(server.port);
-  if (!host.empty() && host != server.host) {
-    core.warn("ignored a redirect to " + in_quotes(host) + ", which is not the configured host");
-  } else if (port == 0 || port > 65535) {
-    core.warn("ignored a redirect to a port that is out of range");
-  } else {
-    core.end("the pool asked for a new connection", static_cast<std::uint16_t>(port));
+  switch (core.setup().dialect) {
+    case Dialect::eth_proxy:
+      return make_eth_proxy(core);
+    case Dialect::ethereum_stratum_2:
+      return make_ethereum_stratum_2(core);
+    case Dialect::iron_fish:
+      return make_iron_fish(core);
+    case Dialect::ethereum_stratum:
+    case Dialect::classic_stratum:
+    case Dialect::kawpow:
+      break;
   }
+  return make_stratum(core);
 }
 
 /// The methods that belong to no dialect.
@@ -36,7 +33,8 @@ void handle_call(SessionCore& core, const Json& message) {
   const std::string_view method = text_of(member(message, "method"));
   const Json& id = member(message, "id");
   if (method == "client.reconnect") {
-    follow_redirect(core, member(message, "params"));
+    const Json& params = member(message, "params");
+    core.redirect(text_of(element(params, 0)), number_of(element(params, 1)));
   } else if (id.is_structured() || text_of(id).size() > 64) {
     return;  // Echoing it could make a line long enough to be banned for.
   } else if (method == "client.get_version") {
@@ -83,6 +81,15 @@ Actions Session::submit(Share share, Clock::time_point now) {
   return core_->take_actions();
 }
 
+Actions Session::report(std::uint64_t hashrate, Clock::time_point now) {
+  core_->set_time(now);
+  if (core_->is_logged_in() && !core_->has_ended()) {
+    Json request = protocol_->report_of(hashrate);
+    if (!request.is_null()) core_->send_request(std::move(request));
+  }
+  return core_->take_actions();
+}
+
 Actions Session::tick(Clock::time_point now) {
   core_->set_time(now);
   core_->check_deadlines();
@@ -91,7 +98,7 @@ Actions Session::tick(Clock::time_point now) {
 
 Actions Session::close(const std::string& reason, Clock::time_point now) {
   core_->set_time(now);
-  core_->end(reason + core_->hint_on_close());
+  core_->handle_close(reason);
   return core_->take_actions();
 }
 
@@ -105,11 +112,13 @@ std::size_t Session::pending_shares() const {
 
 void Session::read(const Line& line) {
   if (line.too_long) return core_->warn("skipped a line longer than 64 KiB");
+  core_->trace("< ", line.text);
   const auto message = parse_message(line.text);
   if (!message) {
     return core_->warn("skipped a line that is not a JSON object nested at most 32 deep: " +
-                       printable(core_->without_password(line.text), 80));
+                       core_->shown(line.text, 80));
   }
+  if (!core_->is_logged_in() && notice_iron_fish(*core_, *message)) return;
   if (protocol_->handle(*message)) return;
   // The id says nothing about what a message is: notifications come with any.
   if (text_of(member(*message, "method")).empty()) {

@@ -20,12 +20,24 @@ namespace dagmine::pool {
 
 /// Past this many that wait for an answer, a share is not sent.
 inline constexpr std::size_t max_pending_shares = 1024;
+/// The session ends at this many. Stale shares neither count nor break the run.
+inline constexpr std::uint64_t max_rejections_in_a_row = 10;
 
 struct Send {
   std::string line;
 };
 
-struct LoggedIn {};
+struct LoggedIn {
+  Dialect dialect{};
+};
+
+/// The pool has nothing to mine until its next job.
+struct Paused {};
+
+/// "> line" or "< line", printable and with the password masked.
+struct Traced {
+  std::string text;
+};
 
 struct Warning {
   std::string text;
@@ -34,18 +46,23 @@ struct Warning {
 /// The connection should be closed. Every share in flight has had its verdict before this.
 struct Ended {
   std::string reason;
-  std::optional<std::uint16_t> next_port;  ///< Where on the same host the pool wants us.
+  bool is_hopeless = false;  ///< Another try or another dialect would fare no better for now.
+  std::optional<HostPort> next_server;  ///< Where the pool wants us.
+  std::optional<std::chrono::system_clock::time_point> banned_until;
 };
 
-using Action = std::variant<Send, LoggedIn, JobPtr, Verdict, Warning, Ended>;
+using Action = std::variant<Send, LoggedIn, JobPtr, Paused, Verdict, Warning, Traced, Ended>;
 using Actions = std::vector<Action>;
 
 struct SessionSetup {
   Settings pool;
+  std::size_t pool_index = 0;
   Dialect dialect = Dialect::ethereum_stratum;
   std::string agent;
+  Hash256 rig_id;  ///< Tells this process's hashrate reports from those of other rigs.
   std::uint64_t connection = 0;
   bool is_probe = false;  ///< Another dialect is left to try, so silence ends this one sooner.
+  bool traces = false;
   Timing timing;
 };
 
@@ -63,6 +80,8 @@ class Session {
   /// Of several jobs in these bytes, only the last comes out.
   [[nodiscard]] Actions receive(std::string_view bytes, Clock::time_point now);
   [[nodiscard]] Actions submit(Share share, Clock::time_point now);
+  /// Sends nothing before the login, or in a dialect that has no such report.
+  [[nodiscard]] Actions report(std::uint64_t hashrate, Clock::time_point now);
   /// To be called when `deadline` has come. Calling it earlier does no harm.
   [[nodiscard]] Actions tick(Clock::time_point now);
   /// The connection is gone. If the session has ended already, nothing comes out.

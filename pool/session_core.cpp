@@ -12,25 +12,40 @@ constexpr std::size_t max_recent_warnings = 10;
 constexpr auto warning_period = std::chrono::minutes(10);
 /// This many rejections before any acceptance point at the settings, not at bad luck.
 constexpr std::uint64_t suspicious_rejections = 3;
+constexpr std::size_t max_traced_bytes = 2048;
 
 std::string in_seconds(Clock::duration time) {
   return std::to_string(std::chrono::ceil<std::chrono::seconds>(time).count()) + " s";
 }
 
+void replace_all(std::string& text, std::string_view old, std::string_view with) {
+  for (auto at = text.find(old); at != std::string::npos; at = text.find(old, at + with.size())) {
+    text.replace(at, old.size(), with);
+  }
+}
+
 }  // namespace
 
 void SessionCore::send(const Json& message) {
-  actions_.emplace_back(Send{to_line(message)});
+  std::string line = to_line(message);
+  trace("> ", trimmed(line));
+  actions_.emplace_back(Send{std::move(line)});
 }
 
 std::uint64_t SessionCore::send_request(Json request) {
-  request["id"] = ++last_id_;
+  request["id"] = requests_ % largest_id_ + 1;
   send(request);
-  return last_id_;
+  return ++requests_;
+}
+
+std::uint64_t SessionCore::request_numbered(const Json& id) const {
+  const std::uint64_t sent_as = number_of(id).value_or(0);
+  if (sent_as == 0 || sent_as > std::min(requests_, largest_id_)) return 0;
+  return requests_ - (requests_ - sent_as) % largest_id_;
 }
 
 void SessionCore::ask(Json request, OnReply on_reply) {
-  const bool is_probe = setup_.is_probe && last_id_ == 0;
+  const bool is_probe = setup_.is_probe && requests_ == 0;
   std::string method(text_of(member(request, "method")));
   step_ = Step{.id = send_request(std::move(request)),
                .method = std::move(method),
@@ -45,78 +60,85 @@ void SessionCore::tell(Json request, OnReply on_reply, std::string hint) {
   hint_until_ = now_ + setup_.timing.probe;
 }
 
-std::string SessionCore::hint_on_close() const {
-  return !hint_.empty() && now_ < hint_until_ ? "; " + hint_ : "";
+void SessionCore::after(Clock::duration delay, std::function<void()> call) {
+  call_ = std::move(call);
+  call_due_ = now_ + delay;
+}
+
+void SessionCore::finish_login() {
+  if (is_logged_in()) return;
+  step_.reset();
+  job_due_ = now_ + setup_.timing.job;
+  actions_.emplace_back(LoggedIn{dialect_});
+  if (early_job_) actions_.emplace_back(std::move(early_job_));
 }
 
 bool SessionCore::finish_login(const Json& reply) {
-  if (!is_success(reply)) {
+  if (is_success(reply)) {
+    finish_login();
+  } else {
     end("the login was refused: " + reason_of(reply));
-    return false;
   }
-  job_due_ = now_ + setup_.timing.job;
-  actions_.emplace_back(LoggedIn{});
-  if (early_job_) actions_.emplace_back(std::move(early_job_));
-  return true;
+  return is_logged_in();
 }
 
-std::optional<Epoch> SessionCore::epoch_of(const Hash256& seed,
-                                           std::optional<std::uint64_t> height) {
-  const Algorithm& algorithm = *setup_.pool.algorithm;
-  const std::string name(algorithm.name);
-  const auto epoch = epoch_with_seed(algorithm, seed);
+std::optional<Job> SessionCore::with_epoch_of_seed(Job job, const Hash256& seed) {
+  const std::string name(algorithm().name);
+  const auto epoch = epoch_with_seed(algorithm(), seed);
   if (!epoch) {
     warn("skipped a job whose seed " + to_hex(seed) + " is of no " + name + " epoch");
-  } else if (seed_of(*epoch) != seed || (height && epoch_at_height(algorithm, *height) != epoch)) {
-    warn("the job's seed or height does not fit " + name + "; mining epoch " +
-         std::to_string(epoch->number) + ", but check that this pool is for " + name);
+    return std::nullopt;
   }
-  return epoch;
+  if (seed_of(*epoch) != seed ||
+      (job.height && epoch_at_height(algorithm(), *job.height) != epoch)) {
+    warn("the job's seed or height does not fit " + name + "; mining epoch " +
+         std::to_string(epoch->number) + ", but " + advice_on_algorithm());
+  }
+  job.epoch = *epoch;
+  return job;
+}
+
+std::optional<Job> SessionCore::with_epoch_of_height(Job job, std::uint64_t height) {
+  const auto epoch = epoch_at_height(algorithm(), height);
+  if (!epoch) {
+    warn("skipped a job whose height " + std::to_string(height) + " is past the last epoch; " +
+         advice_on_algorithm());
+    return std::nullopt;
+  }
+  job.epoch = *epoch;
+  job.height = job.work.height = height;
+  return job;
 }
 
 void SessionCore::announce(Job job) {
+  if (has_ended_) return;
   job.algorithm = setup_.pool.algorithm;
+  job.dialect = dialect_;
+  job.pool = setup_.pool_index;
   job.connection = setup_.connection;
   job.received = now_;
+  has_had_job_ = true;
+  doubt_due_ = never;
   JobPtr shared = std::make_shared<const Job>(std::move(job));
-  if (!job_due_) {
+  if (!is_logged_in()) {
     early_job_ = std::move(shared);
     return;
   }
   job_due_ = now_ + setup_.timing.job;
-  std::erase_if(actions_, [](const Action& old) { return std::holds_alternative<JobPtr>(old); });
+  drop_unread_jobs();
   actions_.emplace_back(std::move(shared));
 }
 
-void SessionCore::warn(const std::string& text) {
-  if (now_ >= warnings_until_) {
-    recent_warnings_.clear();
-    warnings_until_ = now_ + warning_period;
-  }
-  if (recent_warnings_.size() < max_recent_warnings && recent_warnings_.insert(text).second) {
-    actions_.emplace_back(Warning{text});
-  }
+void SessionCore::pause() {
+  early_job_ = nullptr;
+  drop_unread_jobs();
+  if (is_logged_in()) actions_.emplace_back(Paused{});
 }
 
-void SessionCore::end(const std::string& reason, std::optional<std::uint16_t> next_port) {
-  if (std::exchange(has_ended_, true)) return;
-  while (!shares_.empty()) give_up_on_oldest_share("the connection ended before the answer");
-  actions_.emplace_back(Ended{.reason = reason, .next_port = next_port});
-}
-
-std::string SessionCore::without_password(std::string text) const {
-  constexpr std::string_view mask = "***";
-  const std::string& password = setup_.pool.password;
-  if (password.size() <= mask.size()) return text;  // Masking the usual "x" would garble words.
-  for (auto at = text.find(password); at != std::string::npos;
-       at = text.find(password, at + mask.size())) {
-    text.replace(at, password.size(), mask);
-  }
-  return text;
-}
-
-std::string SessionCore::reason_of(const Json& reply) const {
-  return without_password(refusal_of(reply).text);
+void SessionCore::drop_unread_jobs() {
+  std::erase_if(actions_, [](const Action& old) {
+    return std::holds_alternative<JobPtr>(old) || std::holds_alternative<Paused>(old);
+  });
 }
 
 void SessionCore::submit(Json request, Share share) {
@@ -129,38 +151,32 @@ void SessionCore::submit(Json request, Share share) {
   shares_[send_request(std::move(request))] = {.share = std::move(share), .sent = now_};
 }
 
-void SessionCore::handle_reply(const Json& reply) {
-  const std::uint64_t id = number_of(member(reply, "id")).value_or(0);
-  if (auto share = shares_.extract(id)) {
-    judge(std::move(share.mapped()), reply);
-  } else if (const auto told = told_.extract(id)) {
-    if (is_success(reply)) hint_.clear();
-    if (told.mapped()) told.mapped()(reply);
-  } else if (step_ && (step_->id == id || has_error(reply))) {
-    // Some pools refuse a login under an id of their own.
-    std::exchange(step_, std::nullopt)->on_reply(reply);
-  } else if (has_error(reply) && id == 0) {
-    warn("the pool says: " + reason_of(reply));
-  }
-}
-
-void SessionCore::judge(SentShare sent, const Json& reply) {
-  Verdict verdict{.share = std::move(sent.share), .round_trip = now_ - sent.sent};
-  if (is_success(reply)) {
-    verdict.outcome = Outcome::accepted;
-    ++accepted_;
-  } else {
-    verdict.outcome = refusal_of(reply).is_stale ? Outcome::stale : Outcome::rejected;
-    verdict.reason = reason_of(reply);
-  }
-  const bool is_rejected = verdict.outcome == Outcome::rejected;
-  actions_.emplace_back(std::move(verdict));
+bool SessionCore::settle(const Json& id, Outcome outcome, const Json& reply) {
+  auto sent = shares_.extract(request_numbered(id));
+  if (!sent) return false;
+  actions_.emplace_back(Verdict{.share = std::move(sent.mapped().share),
+                                .outcome = outcome,
+                                .reason = outcome == Outcome::accepted ? "" : reason_of(reply),
+                                .round_trip = now_ - sent.mapped().sent});
   last_verdict_ = now_;
   hint_.clear();
+  count(outcome);
+  return true;
+}
 
-  if (is_rejected && ++rejected_ == suspicious_rejections && accepted_ == 0) {
-    warn("every share so far was rejected; check that this pool is for " +
-         std::string(setup_.pool.algorithm->name) + ", as ethash and etchash jobs look alike");
+void SessionCore::count(Outcome outcome) {
+  if (outcome == Outcome::accepted) {
+    has_accepted_ = true;
+    rejected_in_a_row_ = 0;
+  }
+  if (outcome != Outcome::rejected) return;
+  if (++rejected_in_a_row_ == suspicious_rejections && !has_accepted_) {
+    const bool is_ethash = algorithm().family == Family::ethash;
+    warn("every share so far was rejected; " + advice_on_algorithm() +
+         (is_ethash ? ", as ethash and etchash jobs look alike" : ""));
+  }
+  if (rejected_in_a_row_ == max_rejections_in_a_row) {
+    give_up(std::to_string(rejected_in_a_row_) + " shares in a row were rejected");
   }
 }
 
@@ -170,24 +186,120 @@ void SessionCore::give_up_on_oldest_share(const std::string& reason) {
       .share = std::move(oldest.mapped().share), .outcome = Outcome::unanswered, .reason = reason});
 }
 
+void SessionCore::warn(const std::string& text) {
+  if (now_ >= warnings_until_) {
+    recent_warnings_.clear();
+    warnings_until_ = now_ + warning_period;
+  }
+  if (recent_warnings_.size() < max_recent_warnings && recent_warnings_.insert(text).second) {
+    actions_.emplace_back(Warning{text});
+  }
+}
+
+void SessionCore::end(Ended ended) {
+  if (std::exchange(has_ended_, true)) return;
+  while (!shares_.empty()) give_up_on_oldest_share("the connection ended before the answer");
+  actions_.emplace_back(std::move(ended));
+}
+
+void SessionCore::doubt(const std::string& reason) {
+  if (has_had_job_ || doubt_due_ != never) return;
+  doubt_ = reason;
+  doubt_due_ = now_ + setup_.timing.probe;
+}
+
+// A redirect to just any host would let anyone on the path take the rig for good.
+void SessionCore::redirect(std::string_view host, std::optional<std::uint64_t> port) {
+  const HostPort& server = setup_.pool.url.server;
+  const std::string name = host.empty() ? server.host : lower_case(host);
+  const std::uint64_t number = port.value_or(server.port);
+  if (name != server.host && std::ranges::count(setup_.pool.redirect_hosts, name) == 0) {
+    warn("ignored a redirect to " + in_quotes(name) +
+         ", which is neither the configured host nor in \"redirect_hosts\"");
+  } else if (number == 0 || number > 65535) {
+    warn("ignored a redirect to a port that is out of range");
+  } else {
+    const HostPort next{.host = name, .port = static_cast<std::uint16_t>(number)};
+    end({.reason = "the pool asked for a new connection, to " + next.text(), .next_server = next});
+  }
+}
+
+std::string SessionCore::shown(std::string_view text, std::size_t limit_bytes) const {
+  const std::string& password = setup_.pool.password;
+  const std::string in_json(trimmed(to_line(password)));
+  std::string masked(text);
+  if (!password.empty()) replace_all(masked, in_json, R"("***")");
+  // Masking the usual "x" outside its quotes would garble words.
+  if (password.size() > 3) {
+    replace_all(masked, std::string_view(in_json).substr(1, in_json.size() - 2), "***");
+    replace_all(masked, password, "***");
+  }
+  return printable(masked, limit_bytes);
+}
+
+std::string SessionCore::reason_of(const Json& reply) const {
+  return shown(refusal_of(reply).text);
+}
+
+std::string SessionCore::mismatch(const std::string& theirs) const {
+  return "the pool's jobs are for " + theirs + ", but the algorithm is set to " +
+         std::string(algorithm().name);
+}
+
+std::string SessionCore::advice_on_algorithm() const {
+  return "check that this pool is for " + std::string(algorithm().name);
+}
+
+void SessionCore::trace(std::string_view direction, std::string_view line) {
+  if (!setup_.traces) return;
+  actions_.emplace_back(Traced{std::string(direction) + shown(line, max_traced_bytes)});
+}
+
+void SessionCore::handle_reply(const Json& reply) {
+  const Json& id = member(reply, "id");
+  const Outcome failure = refusal_of(reply).is_stale ? Outcome::stale : Outcome::rejected;
+  if (settle(id, is_success(reply) ? Outcome::accepted : failure, reply)) return;
+
+  const std::uint64_t number = request_numbered(id);
+  if (const auto told = told_.extract(number)) {
+    if (is_success(reply)) hint_.clear();
+    if (told.mapped()) told.mapped()(reply);
+  } else if (step_ && (step_->id == number || (has_error(reply) && !is_logged_in()))) {
+    // Some pools refuse a login under an id of their own.
+    std::exchange(step_, std::nullopt)->on_reply(reply);
+  } else if (has_error(reply) && number == 0) {
+    warn("the pool says: " + reason_of(reply));
+  }
+}
+
+void SessionCore::handle_close(const std::string& reason) {
+  if (doubt_due_ != never) return give_up(doubt_);
+  end(!hint_.empty() && now_ < hint_until_ ? reason + "; " + hint_ : reason);
+}
+
 void SessionCore::check_deadlines() {
   const Timing& timing = setup_.timing;
   while (!shares_.empty() && now_ >= shares_.begin()->second.sent + timing.answer) {
     // A busy pool drops the odd share. It is dead only if it has answered no other since.
-    const bool is_alive = last_verdict_ > shares_.begin()->second.sent;
+    const bool is_alive = !needs_verdicts_ || last_verdict_ > shares_.begin()->second.sent;
     give_up_on_oldest_share("no answer in " + in_seconds(timing.answer));
-    if (!is_alive) end("no answer to a share in " + in_seconds(timing.answer));
+    if (!is_alive) give_up("no answer to a share in " + in_seconds(timing.answer));
   }
+  if (now_ >= doubt_due_) give_up(doubt_);
   if (step_ && now_ >= step_->sent + step_->patience) {
     end("no answer to " + step_->method + " in " + in_seconds(step_->patience));
   }
-  if (job_due_ && now_ >= *job_due_) end("no job in " + in_seconds(timing.job));
+  if (job_due_ && now_ >= *job_due_) give_up("no job in " + in_seconds(timing.job));
+  if (!has_ended_ && now_ >= call_due_) {
+    call_due_ = never;
+    std::exchange(call_, {})();
+  }
 }
 
 Clock::time_point SessionCore::deadline() const {
-  constexpr auto never = Clock::time_point::max();
   if (has_ended_) return never;
-  return std::min({job_due_.value_or(never), step_ ? step_->sent + step_->patience : never,
+  return std::min({job_due_.value_or(never), doubt_due_, call_due_,
+                   step_ ? step_->sent + step_->patience : never,
                    shares_.empty() ? never : shares_.begin()->second.sent + setup_.timing.answer});
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <map>
 #include <optional>
 #include <set>
@@ -17,43 +18,85 @@ class SessionCore {
  public:
   using OnReply = std::function<void(const Json& reply)>;
 
-  explicit SessionCore(SessionSetup setup) : setup_(std::move(setup)) {}
-
-  // For dialects. Requests are given their id here.
+  explicit SessionCore(SessionSetup setup) : setup_(std::move(setup)), dialect_(setup_.dialect) {}
 
   [[nodiscard]] const SessionSetup& setup() const { return setup_; }
+  [[nodiscard]] const Algorithm& algorithm() const { return *setup_.pool.algorithm; }
+  /// That of the login, until a job shows that the pool speaks another.
+  [[nodiscard]] Dialect dialect() const { return dialect_; }
+  void set_dialect(Dialect dialect) { dialect_ = dialect; }
+
+  // Requests. They are given their id here.
+
   void send(const Json& message);
-  /// A step of the login. The session ends if no reply comes.
+  /// Its reply is ignored, unless the caller keeps the number that this returns.
+  std::uint64_t send_request(Json request);
+  /// One at a time, such as a step of the login. The session ends if no reply comes.
   void ask(Json request, OnReply on_reply);
   /// A request that pools may ignore. If this one hangs up soon after, `hint` joins the reason.
   void tell(Json request, OnReply on_reply = {}, std::string hint = {});
+  void wrap_ids_after(std::uint64_t largest) { largest_id_ = largest; }
+  /// Replaces an earlier call that is not yet due.
+  void after(Clock::duration delay, std::function<void()> call);
+
+  // The login and jobs.
+
+  void finish_login();
   /// Logs in on a success, and otherwise ends the session with the pool's reason.
   bool finish_login(const Json& reply);
-  /// The epoch of a job, with a warning if it is doubtful or if there is none.
-  std::optional<Epoch> epoch_of(const Hash256& seed, std::optional<std::uint64_t> height);
-  /// Adds the algorithm, connection and time. A job that comes before the login waits for it.
+  [[nodiscard]] bool is_logged_in() const { return job_due_.has_value(); }
+  /// These two warn if the epoch is doubtful, or if there is none.
+  std::optional<Job> with_epoch_of_seed(Job job, const Hash256& seed);
+  std::optional<Job> with_epoch_of_height(Job job, std::uint64_t height);
+  /// Adds where and when it came from. A job that comes before the login waits for it.
   void announce(Job job);
+  void pause();
+
+  // Shares.
+
+  void submit(Json request, Share share);
+  /// Gives its verdict to the share that was sent under `id`. False if there is none.
+  bool settle(const Json& id, Outcome outcome, const Json& reply);
+  /// For a dialect whose pools need not answer shares.
+  void tolerate_unanswered_shares() { needs_verdicts_ = false; }
+  [[nodiscard]] std::size_t pending_shares() const { return shares_.size(); }
+
+  // Trouble.
+
   /// Drops repeats, and all past a few in ten minutes.
   void warn(const std::string& text);
-  void end(const std::string& reason, std::optional<std::uint16_t> next_port = {});
-  /// Some pools echo what they were sent, and what they send is logged.
-  [[nodiscard]] std::string without_password(std::string text) const;
+  void end(Ended ended);
+  void end(const std::string& reason) { end(Ended{.reason = reason}); }
+  /// Ends the session for a reason that another try would meet again.
+  void give_up(const std::string& reason) { end(Ended{.reason = reason, .is_hopeless = true}); }
+  /// Gives up for this reason in a few seconds, unless the connection has had a job by then.
+  void doubt(const std::string& reason);
+  /// An empty host or no port stands for the present one.
+  void redirect(std::string_view host, std::optional<std::uint64_t> port);
+  [[nodiscard]] bool has_ended() const { return has_ended_; }
+
+  // Words.
+
+  /// Printable and with the password masked, as some pools echo what they were sent.
+  [[nodiscard]] std::string shown(std::string_view text, std::size_t limit_bytes = 200) const;
   [[nodiscard]] std::string reason_of(const Json& reply) const;
+  /// Says that the pool's jobs are for `theirs`, and not for the configured algorithm.
+  [[nodiscard]] std::string mismatch(const std::string& theirs) const;
+  [[nodiscard]] std::string advice_on_algorithm() const;
 
   // For the session.
 
   void set_time(Clock::time_point now) { now_ = now; }
-  void submit(Json request, Share share);
+  void trace(std::string_view direction, std::string_view line);
   void handle_reply(const Json& reply);
+  void handle_close(const std::string& reason);
   void check_deadlines();
+  [[nodiscard]] Clock::time_point deadline() const;
   Actions take_actions() { return std::exchange(actions_, {}); }
 
-  [[nodiscard]] Clock::time_point deadline() const;
-  [[nodiscard]] std::size_t pending_shares() const { return shares_.size(); }
-  [[nodiscard]] bool has_ended() const { return has_ended_; }
-  [[nodiscard]] std::string hint_on_close() const;
-
  private:
+  static constexpr auto never = Clock::time_point::max();
+
   struct Step {
     std::uint64_t id = 0;
     std::string method;
@@ -67,28 +110,38 @@ class SessionCore {
     Clock::time_point sent;
   };
 
-  std::uint64_t send_request(Json request);
-  void judge(SentShare sent, const Json& reply);
+  /// The number of the latest request that was sent under `id`, or 0.
+  [[nodiscard]] std::uint64_t request_numbered(const Json& id) const;
+  void drop_unread_jobs();
+  void count(Outcome outcome);
   void give_up_on_oldest_share(const std::string& reason);
 
   SessionSetup setup_;
+  Dialect dialect_;
   Clock::time_point now_;
   Actions actions_;
   bool has_ended_ = false;
 
-  std::uint64_t last_id_ = 0;
+  std::uint64_t requests_ = 0;
+  std::uint64_t largest_id_ = std::numeric_limits<std::int64_t>::max();
   std::optional<Step> step_;
   std::map<std::uint64_t, OnReply> told_;
   std::string hint_;
   Clock::time_point hint_until_;
+  std::function<void()> call_;
+  Clock::time_point call_due_ = never;
 
   std::optional<Clock::time_point> job_due_;  ///< Set from the login on.
   JobPtr early_job_;
+  bool has_had_job_ = false;
+  std::string doubt_;
+  Clock::time_point doubt_due_ = never;
 
   std::map<std::uint64_t, SentShare> shares_;
   std::optional<Clock::time_point> last_verdict_;
-  std::uint64_t accepted_ = 0;
-  std::uint64_t rejected_ = 0;
+  bool needs_verdicts_ = true;
+  bool has_accepted_ = false;
+  std::uint64_t rejected_in_a_row_ = 0;
 
   std::set<std::string> recent_warnings_;
   Clock::time_point warnings_until_;

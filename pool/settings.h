@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "kernels/algo/algorithm.h"
 #include "pool/url.h"
@@ -17,6 +18,8 @@ struct Settings {
   std::string password = "x";
   /// Asks the pool to announce a new nonce prefix. Some pools hang up on the request.
   bool extranonce_subscribe = true;
+  /// Where the pool may send us, besides the host of its URL. In lower case.
+  std::vector<std::string> redirect_hosts;
 
   bool operator==(const Settings&) const = default;
 };

@@ -3,7 +3,6 @@
 #include <arpa/inet.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <stdexcept>
 
@@ -51,12 +50,9 @@ std::optional<Dialect> dialect_of_scheme(const std::string& scheme) {
     refuse("unknown scheme " + in_quotes(scheme) +
            "; use stratum+tcp://, stratum1+tcp:// or stratum2+tcp://");
   }
-  if (family == "stratum3") {
-    refuse(scheme + ":// is EthereumStratum/2.0.0, which this version does not speak; " +
-           "stratum+tcp:// tries the dialects that it does");
-  }
   if (family == "stratum1") return Dialect::eth_proxy;
   if (family == "stratum2") return Dialect::ethereum_stratum;
+  if (family == "stratum3") return Dialect::ethereum_stratum_2;
   return std::nullopt;
 }
 
@@ -130,11 +126,6 @@ std::string parse_host(std::string_view text) {
 }
 
 }  // namespace
-
-std::string_view to_string(Dialect dialect) {
-  constexpr std::array names{"EthereumStratum/1.0.0", "eth-proxy"};
-  return names.at(static_cast<std::size_t>(dialect));
-}
 
 std::string HostPort::text() const {
   return (host.find(':') == npos ? host : "[" + host + "]") + ":" + std::to_string(port);

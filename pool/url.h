@@ -6,12 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "pool/dialect.h"
+
 namespace dagmine::pool {
-
-enum class Dialect { ethereum_stratum, eth_proxy };
-
-/// "EthereumStratum/1.0.0" or "eth-proxy".
-std::string_view to_string(Dialect dialect);
 
 struct HostPort {
   std::string host;  ///< A name, or an IP address with no brackets.

@@ -132,6 +132,7 @@ class Daemon {
               log::warning("{}: {}; next try in {:.1f} s", pool_.url, reason, to_seconds(retry_in));
             },
         .job = [this](const pool::JobPtr& job) { take_job(job); },
+        .paused = [this] { set_job(nullptr); },
         .verdict = [this](const pool::Verdict& verdict) { rig_->settle(verdict); },
         .warning = [this](std::size_t,
                           const std::string& text) { log::warning("{}: {}", pool_.url, text); }};

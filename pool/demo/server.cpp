@@ -77,6 +77,7 @@ class Server::Loop {
   void set_epoch(EpochData epoch) {
     asio::post(context_, [this, shared = std::make_shared<const EpochData>(std::move(epoch))] {
       epoch_ = shared;
+      options_.first_height.reset();
       for (const MinerPtr& miner : miners_) {
         perform(miner, miner->conversation.set_epoch(epoch_, Clock::now()));
       }
@@ -162,6 +163,9 @@ class Server::Loop {
     counts_.rejected += more.rejected;
     counts_.stale += more.stale;
     counts_.accepted_hashes += more.accepted_hashes;
+    counts_.heights += more.heights;
+    counts_.highest_height = std::max(counts_.highest_height, more.highest_height);
+    counts_.hashrate_reports += more.hashrate_reports;
   }
 
   const Algorithm& algorithm_;

@@ -27,10 +27,19 @@ struct ServerOptions {
   double shares_per_second = 4;
   /// If set, the difficulty stays at this.
   std::optional<double> hashes_per_share;
-  /// If set, the other dialect is refused, as a real pool would.
+  /// For Ethash and Etchash: if set, the other dialects are refused, as a real pool would. The
+  /// other algorithms have one dialect each.
   std::optional<Dialect> dialect;
-  /// For EthereumStratum/1.0.0: 0 to 8.
+  /// 0 to 8, in the dialects that have a nonce prefix.
   std::uint32_t prefix_digits = 4;
+
+  /// Of each connection's first job. It lies in the server's epoch; the default is its start.
+  std::optional<std::uint64_t> first_height;
+  /// The height rises by this much every `job_interval`; one period's worth gives each job a new
+  /// program. In each epoch it waits for the miner's first share, so none passes during a build.
+  std::uint32_t blocks_per_job = 0;
+  /// Lets the height rise into this epoch. It stops at the end of the last epoch that it has.
+  std::optional<EpochData> next_epoch;
 };
 
 struct ServerCounts {
@@ -39,6 +48,9 @@ struct ServerCounts {
   std::uint64_t rejected = 0;  ///< Malformed, repeated, or not a solution.
   std::uint64_t stale = 0;
   double accepted_hashes = 0;  ///< The work that the accepted shares prove.
+  std::uint64_t heights = 0;   ///< How often a connection's accepted shares reached a new height.
+  std::uint64_t highest_height = 0;  ///< Of any accepted share.
+  std::uint64_t hashrate_reports = 0;
 };
 
 /// Runs on two threads of its own, one for the network and one to verify, until it is destroyed.
@@ -56,7 +68,7 @@ class Server {
   [[nodiscard]] std::string url() const;
   [[nodiscard]] ServerCounts counts() const;
 
-  /// Issues a job of this epoch at once. Shares of the last few jobs stay valid.
+  /// Issues a job at the start of this epoch at once. Shares of the last few jobs stay valid.
   void set_epoch(EpochData epoch);
   /// Hangs up on every miner, and goes on listening.
   void drop_connections();

@@ -19,13 +19,15 @@ struct Login {
   }
 };
 
-/// A worker given on its own wins over one after a wallet.
-inline Login login_of(const Settings& pool) {
-  constexpr std::size_t wallet_size = 42;
+/// A wallet is `start` and then `digits` hex digits. A worker given on its own wins over one after
+/// a wallet.
+inline Login login_of(const Settings& pool, std::string_view start = "0x",
+                      std::size_t digits = 40) {
+  const std::size_t wallet_size = start.size() + digits;
   const std::string user = pool.user + pool.url.path;
   const bool has_worker = pool.url.path.empty() && user.size() > wallet_size + 1 &&
-                          user.starts_with("0x") && user[wallet_size] == '.' &&
-                          is_hex(std::string_view(user).substr(2, wallet_size - 2));
+                          user.starts_with(start) && user[wallet_size] == '.' &&
+                          is_hex(std::string_view(user).substr(start.size(), digits));
   if (!has_worker) return {.account = user, .worker = pool.worker};
   return {.account = user.substr(0, wallet_size),
           .worker = pool.worker.empty() ? user.substr(wallet_size + 1) : pool.worker};

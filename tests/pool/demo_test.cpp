@@ -16,7 +16,7 @@ using testing::HasSubstr;
 class DemoPool : public testing::TestWithParam<Dialect> {
  protected:
   DemoPool() {
-    miner.setup.pool.algorithm = &tiny();
+    miner.setup.pool.algorithm = &algorithm;
     exchange(miner.start());
   }
 
@@ -30,9 +30,9 @@ class DemoPool : public testing::TestWithParam<Dialect> {
   }
 
   Output ask(const std::string& line) {
-    Output output = pool.receive(line + "\n", miner.now);
+    Output output = pool->receive(line + "\n", miner.now);
     if (output.claims.empty()) return output;
-    return pool.settle(output.claims.front(), output.claims.front().holds());
+    return pool->settle(output.claims.front(), output.claims.front().holds());
   }
 
   std::string request_for(const JobPtr& job, const Solution& solution) {
@@ -41,16 +41,19 @@ class DemoPool : public testing::TestWithParam<Dialect> {
 
   void next_job() {
     miner.now += options.job_interval;
-    miner.feed(pool.tick(miner.now).text);
+    miner.feed(pool->tick(miner.now).text);
   }
 
-  Conversation newcomer() {
-    return {tiny(), options, std::make_shared<const EpochData>(tiny_epoch(0)), 1, miner.now};
+  [[nodiscard]] std::shared_ptr<const EpochData> epoch(std::uint32_t number) const {
+    return std::make_shared<const EpochData>(tiny_epoch(number, algorithm));
   }
 
+  Conversation newcomer() { return {algorithm, options, epoch(0), 1, miner.now}; }
+
+  const Algorithm& algorithm = tiny(GetParam());
   Transcript miner{GetParam()};
   ServerOptions options{.hashes_per_share = 4};
-  Conversation pool = newcomer();
+  std::optional<Conversation> pool = newcomer();
 };
 
 TEST_P(DemoPool, AcceptsASolutionOnceAndCreditsItsWork) {
@@ -67,8 +70,9 @@ TEST_P(DemoPool, RejectsAHashAboveTheTargetAndAWrongMixHashWhereOneIsSent) {
   EXPECT_EQ(ask(request_for(miner.job, solve(*miner.job, false))).counts.rejected, 1U);
   Solution solution = solve(*miner.job);
   solution.result.mix_hash = {};
-  EXPECT_EQ(ask(request_for(miner.job, solution)).counts.rejected,
-            GetParam() == Dialect::eth_proxy ? 1U : 0U);
+  const bool is_sent = GetParam() == Dialect::eth_proxy || GetParam() == Dialect::kawpow ||
+                       GetParam() == Dialect::classic_stratum;
+  EXPECT_EQ(ask(request_for(miner.job, solution)).counts.rejected, is_sent ? 1U : 0U);
 }
 
 TEST_P(DemoPool, TheLastEightJobsStayValid) {
@@ -77,14 +81,19 @@ TEST_P(DemoPool, TheLastEightJobsStayValid) {
   const JobPtr old = miner.job;
   for (int i = 0; i < 7; ++i) next_job();
   EXPECT_EQ(ask(request_for(old, solve(*old))).counts.accepted, 1U);
-  EXPECT_EQ(ask(request_for(oldest, solve(*oldest))).counts.stale, 1U);
+  const Output late = ask(request_for(oldest, solve(*oldest)));
+  EXPECT_EQ(late.counts.stale, 1U);
+  EXPECT_THAT(miner.feed(late.text), only("stale: "));
 }
 
 TEST_P(DemoPool, EachShareIsVerifiedOnTheEpochOfItsJob) {
+  if (GetParam() == Dialect::iron_fish) return;  // It has one dataset for good.
   const JobPtr before = miner.job;
-  miner.feed(pool.set_epoch(std::make_shared<const EpochData>(tiny_epoch(3)), miner.now).text);
+  miner.feed(pool->set_epoch(epoch(3), miner.now).text);
   EXPECT_EQ(miner.job->epoch.number, 3U);
-  EXPECT_EQ(miner.job->height, 90'000U);
+  if (GetParam() != Dialect::classic_stratum) {
+    EXPECT_EQ(miner.job->height, 3 * algorithm.blocks_per_epoch);
+  }
   EXPECT_EQ(ask(request_for(before, solve(*before))).counts.accepted, 1U);
   EXPECT_EQ(ask(request_for(miner.job, solve(*miner.job))).counts.accepted, 1U);
 }
@@ -101,8 +110,7 @@ TEST_P(DemoPool, HangsUpOnANonceInUpperCaseOrOfTheWrongLength) {
 TEST_P(DemoPool, HangsUpOnWhatARealPoolWould) {
   const std::pair<std::string, const char*> cases[] = {
       {request_for(miner.job, {}), "Not subscribed"},
-      {R"({"id":1,"method":"eth_submitLogin","params":[""]})", "Invalid login"},
-      {R"({"id":1,"method":"mining.subscribe","params":[]})", "Method not found"},
+      {R"({"id":1,"method":"mining.novel"})", "Method not found"},
       {"3", "Malformed request"},
       {std::string(1025, ' '), "Request too long"}};
   for (const auto& [line, reason] : cases) {
@@ -113,11 +121,40 @@ TEST_P(DemoPool, HangsUpOnWhatARealPoolWould) {
   EXPECT_TRUE(newcomer().tick(miner.now + 30s).hang_up);
 }
 
-INSTANTIATE_TEST_SUITE_P(Dialects, DemoPool,
-                         testing::Values(Dialect::ethereum_stratum, Dialect::eth_proxy),
-                         [](const auto& test) {
-                           return test.param == Dialect::eth_proxy ? "proxy" : "stratum";
-                         });
+TEST_P(DemoPool, RefusesAnEmptyLogin) {
+  miner.setup.pool.user = miner.setup.pool.worker = "";
+  pool.emplace(newcomer());
+  Lines events = exchange(miner.start());
+  std::ranges::copy(miner.close(), std::back_inserter(events));
+  EXPECT_THAT(events, only("ended: the login was refused: Invalid login"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Dialects, DemoPool, testing::ValuesIn(pool_dialects), dialect_label);
+
+TEST(DemoChain, RisesOnceMinedThroughPeriodsAndIntoTheNextEpochAndNoFurther) {
+  const Algorithm& algorithm = tiny(Dialect::kawpow);
+  const std::uint32_t length = algorithm.blocks_per_epoch;
+  const ServerOptions options{.hashes_per_share = 1,
+                              .first_height = length - 4,
+                              .blocks_per_job = 3,
+                              .next_epoch = tiny_epoch(1, algorithm)};
+  Books books(algorithm, options, std::make_shared<EpochData>(tiny_epoch(0, algorithm)), 1, {});
+  const auto next = [&] {
+    books.advance_height({});
+    return books.issue_job();
+  };
+  const auto mine = [&] {
+    return books.settle(std::get<Claim>(books.take({.job = books.newest_job().number}, {})), true);
+  };
+  EXPECT_EQ(next().height, length - 4);
+  EXPECT_EQ(mine().heights, 1U);
+  EXPECT_EQ(next().height, length - 1);
+  EXPECT_EQ(next().epoch->epoch.number, 1U);
+  EXPECT_EQ(next().height, length + 2);
+  EXPECT_EQ(mine().highest_height, length + 2);
+  for (std::uint32_t i = 0; i < length; ++i) books.advance_height({});
+  EXPECT_NEAR(static_cast<double>(next().height), 2.0 * length - 2, 1);
+}
 
 /// A miner in simulated time. It learns of a new difficulty after 10 ms, and takes 4 ms to check
 /// each share before it sends it.

@@ -132,13 +132,24 @@ TEST_F(Stratum, TheSeedDecidesTheEpochWhateverTheHeight) {
   EXPECT_THAT(job_with(""), HasSubstr("does not fit etchash"));
 }
 
-TEST_F(Stratum, OtherDialectsThatStartAlikeAreNamed) {
+TEST_F(Stratum, AJobOfClassicShapeIsAnsweredInTheClassicWay) {
   start_mining();
-  EXPECT_THAT(hear(R"({"method":"mining.notify","params":["j","HEADER","SEED","MIX",false]})"),
-              only("ended: the pool sends classic stratum jobs"));
+  EXPECT_THAT(report(5), IsEmpty());
+  hear(R"({"method":"mining.notify","params":["j","0xHEADER","0xSEED","0xMIX",false]})");
+  EXPECT_EQ(job->dialect, Dialect::classic_stratum);
+  EXPECT_EQ(target(), filled("MIX"));
+  EXPECT_THAT(submit(), only(filled(R"("j","0x0a3f00000012c4d0","0xHEADER","0xMIX"])")));
+}
+
+TEST_F(Stratum, PoolsOfOtherAlgorithmsAreNamed) {
   start_mining();
   EXPECT_THAT(hear(R"({"method":"mining.notify","params":["j","HEADER","SEED","MIX",true,75]})"),
-              only("ended: the pool sends KawPoW jobs"));
+              only("jobs are for kawpow or a relative, but the algorithm is set to ethash"));
+  start();
+  EXPECT_THAT(hear(R"({"id":9,"error":{"id":1,"message":"Bad"}})"), IsEmpty());
+  EXPECT_THAT(hear(R"({"id":10,"method":"mining.disconnect","body":{"bannedUntil":5000}})"),
+              only("jobs are for fishhash, but the algorithm is set to ethash"));
+  EXPECT_TRUE(ended.is_hopeless && ended.banned_until);
   start();
   EXPECT_THAT(hear(R"({"id":1,"result":[true,"EthereumStratum/1.0.0"]})"), only("Karlsen"));
 }
@@ -185,6 +196,17 @@ TEST_F(Proxy, LogsInAsksForAJobAndSubmitsTheWholeNonce) {
   EXPECT_THAT(submit(0x00ab0000000002bd),
               ElementsAre(filled(R"({"id":3,"jsonrpc":"2.0","method":"eth_submitWork","params":)"
                                  R"(["0x00ab0000000002bd","0xHEADER","0xMIX"],"worker":"rig1"})")));
+}
+
+TEST_F(Proxy, ReportsItsHashrateOnceLoggedInAndIgnoresTheAnswer) {
+  setup.rig_id = *parse_hash(filled("MIX"));
+  start();
+  EXPECT_THAT(report(1), IsEmpty());
+  start_mining();
+  EXPECT_THAT(report(30'000'000),
+              ElementsAre(filled(R"({"id":3,"jsonrpc":"2.0","method":"eth_submitHashrate",)"
+                                 R"("params":["0x1c9c380","0xMIX"],"worker":"rig1"})")));
+  EXPECT_THAT(hear(R"({"id":3,"error":"no"})"), IsEmpty());
 }
 
 TEST_F(Proxy, AJobWithTheIdOfAShareIsNotItsVerdict) {

@@ -205,7 +205,7 @@ TEST_F(PoolSession, ARedirectIsFollowedOnlyOnTheSameHost) {
   EXPECT_THAT(hear(R"({"method":"client.reconnect","params":["other.invalid","1"]})"),
               only("warning: ignored a redirect"));
   EXPECT_THAT(hear(R"({"method":"client.reconnect","params":["Pool.Example","5555"]})"),
-              ElementsAre("ended: the pool asked for a new connection on 5555"));
+              ElementsAre("ended: the pool asked for a new connection, to pool.example:5555"));
 }
 
 }  // namespace

@@ -36,7 +36,9 @@ class Transcript {
     setup.agent = "miner/1.0";
     setup.connection = 7;
     setup.pool.url = parse_url("pool.example:4444");
-    setup.pool.algorithm = &algorithm_named("ethash");
+    setup.pool.algorithm = &algorithm_named(dialect == Dialect::kawpow      ? "kawpow"
+                                            : dialect == Dialect::iron_fish ? "fishhash"
+                                                                            : "ethash");
     setup.pool.user = "WALLET";
     setup.pool.worker = "rig1";
   }
@@ -54,6 +56,8 @@ class Transcript {
     const Solution solution{.nonce = nonce, .result = {.mix_hash = Hash256{{0xcd}}}};
     return describe(session->submit({.job = job, .solution = solution}, now));
   }
+
+  Lines report(std::uint64_t hashrate) { return describe(session->report(hashrate, now)); }
 
   Lines wait(Clock::duration time) {
     now += time;
@@ -80,6 +84,7 @@ class Transcript {
   Clock::time_point now;
   JobPtr job;  ///< The latest.
   Verdict verdict;
+  Ended ended;
 
  private:
   Lines describe(const Actions& actions) {
@@ -92,10 +97,12 @@ class Transcript {
 
   static std::string line_of(const Send& send) { return send.line.substr(0, send.line.find('\n')); }
   static std::string line_of(const LoggedIn& /*event*/) { return "logged in"; }
+  static std::string line_of(const Paused& /*event*/) { return "paused"; }
+  static std::string line_of(const Traced& traced) { return "trace " + traced.text; }
   static std::string line_of(const Warning& warning) { return "warning: " + warning.text; }
-  static std::string line_of(const Ended& ended) {
-    return "ended: " + ended.reason +
-           (ended.next_port ? " on " + std::to_string(*ended.next_port) : "");
+  std::string line_of(const Ended& next) {
+    ended = next;
+    return "ended: " + next.reason;
   }
   std::string line_of(const JobPtr& next) {
     job = next;

@@ -48,6 +48,7 @@ TEST(Url, OnlyANumberedSchemeForcesADialect) {
   EXPECT_EQ(parse_url("stratum+tcp://h:1").dialect, std::nullopt);
   EXPECT_EQ(parse_url("stratum1+tcp://h:1").dialect, Dialect::eth_proxy);
   EXPECT_EQ(parse_url("stratum2+tcp://h:1").dialect, Dialect::ethereum_stratum);
+  EXPECT_EQ(parse_url("stratum3+tcp://h:1").dialect, Dialect::ethereum_stratum_2);
 }
 
 TEST(Url, TlsIsRefusedAndNeverDowngraded) {
@@ -62,7 +63,6 @@ TEST(Url, RefusalsNameTheCauseAndNeverThePassword) {
       {"", "empty"},
       {"http://w:secret@h:1", "over HTTP"},
       {"getwork://h:1", "over HTTP"},
-      {"stratum3+tcp://h:1", "EthereumStratum/2.0.0"},
       {"stratum+udp://h:1", "unknown scheme"},
       {"stratum://w:secret@h", "port is missing"},
       {"[::1]", "port is missing"},
@@ -137,14 +137,18 @@ TEST(Text, CannotDriveATerminalOrGrowWithoutBound) {
 
 TEST(Detection, KeepsTheDialectThatGaveAJobUntilItFailsThreeTimes) {
   Detection detection(std::nullopt);
-  EXPECT_THAT(detection.candidates(), ElementsAre(Dialect::ethereum_stratum, Dialect::eth_proxy));
+  EXPECT_THAT(detection.candidates(),
+              ElementsAre(Dialect::ethereum_stratum, Dialect::eth_proxy,
+                          Dialect::ethereum_stratum_2, Dialect::classic_stratum));
   detection.record(Dialect::ethereum_stratum, false);
   detection.record(Dialect::eth_proxy, true);
   for (int i = 0; i < 3; ++i) {
     EXPECT_THAT(detection.candidates(), ElementsAre(Dialect::eth_proxy));
     detection.record(Dialect::eth_proxy, false);
   }
-  EXPECT_THAT(detection.candidates(), ElementsAre(Dialect::eth_proxy, Dialect::ethereum_stratum));
+  EXPECT_THAT(detection.candidates(),
+              ElementsAre(Dialect::eth_proxy, Dialect::ethereum_stratum_2, Dialect::classic_stratum,
+                          Dialect::ethereum_stratum));
 }
 
 TEST(Detection, ALoginThatBringsNoJobPutsTheOtherDialectFirstUnlessOneIsForced) {

@@ -1,0 +1,34 @@
+// The ways in which pools and nodes talk.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+#include "kernels/algo/algorithm.h"
+
+namespace dagmine::pool {
+
+enum class Dialect {
+  ethereum_stratum,
+  eth_proxy,
+  ethereum_stratum_2,
+  classic_stratum,
+  kawpow,
+  iron_fish,
+};
+
+constexpr std::string_view to_string(Dialect dialect) {
+  constexpr std::array names{"EthereumStratum/1.0.0", "eth-proxy",      "EthereumStratum/2.0.0",
+                             "classic stratum",       "KawPoW stratum", "Iron Fish stratum"};
+  return names.at(static_cast<std::size_t>(dialect));
+}
+
+/// Nothing for Ethash and Etchash, whose pools speak any of the first four.
+constexpr std::optional<Dialect> sole_dialect_of(const Algorithm& algorithm) {
+  if (algorithm.family == Family::ethash) return std::nullopt;
+  return algorithm.family == Family::fishhash ? Dialect::iron_fish : Dialect::kawpow;
+}
+
+}  // namespace dagmine::pool

@@ -1,0 +1,106 @@
+#include "pool/dialects/fields.h"
+
+#include "pool/difficulty.h"
+
+namespace dagmine::pool {
+namespace {
+
+constexpr std::size_t max_job_id_bytes = 256;
+
+bool is_hex_text(const Json& value) {
+  return is_hex(without_hex_prefix(text_of(value)));
+}
+
+/// After the target comes a height with `0x`, or btcpool's nonce prefix without.
+void read_fourth_element(const Json& value, Job& job) {
+  constexpr std::uint32_t prefix_digits = 6;
+  const std::string_view text = text_of(value);
+  if (without_hex_prefix(text) != text) {
+    job.height = parse_hex_number(text);
+  } else if (text.size() == prefix_digits && is_hex(text)) {
+    job.prefix = {.value = *parse_hex_number(text), .digits = prefix_digits};
+  } else {
+    job.height = number_of(value);
+  }
+}
+
+}  // namespace
+
+Json request(const char* method, const Json& params) {
+  return {{"method", method}, {"params", params}};
+}
+
+Json rpc_request(const char* method, const Json& params) {
+  return {{"jsonrpc", "2.0"}, {"method", method}, {"params", params}};
+}
+
+std::string short_hex(std::uint64_t number) {
+  const std::string digits = nonce_to_hex(number);
+  return digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1));
+}
+
+Json proof_of(const Share& share) {
+  return {"0x" + nonce_to_hex(share.solution.nonce), "0x" + to_hex(share.job->work.header),
+          "0x" + to_hex(share.solution.result.mix_hash)};
+}
+
+std::string nonce_suffix_of(const Share& share) {
+  return nonce_to_hex(share.solution.nonce).substr(share.job->prefix.digits);
+}
+
+Json eth_hashrate_request(const SessionCore& core, std::uint64_t hashrate) {
+  return rpc_request("eth_submitHashrate",
+                     Json::array({"0x" + short_hex(hashrate), "0x" + to_hex(core.setup().rig_id)}));
+}
+
+std::optional<Job> job_named(const Json& id) {
+  Job job{.id = id.is_number() ? id.dump() : std::string(text_of(id)),
+          .id_is_number = id.is_number()};
+  if (job.id.empty() || job.id.size() > max_job_id_bytes || !is_printable(job.id)) return {};
+  return job;
+}
+
+Json id_of(const Job& job) {
+  return job.id_is_number ? Json::parse(job.id) : Json(job.id);
+}
+
+std::optional<NoncePrefix> read_prefix(SessionCore& core, const Json& value) {
+  const std::string_view digits = without_hex_prefix(text_of(value));
+  if (!value.is_string() || !(digits.empty() || is_hex(digits))) {
+    core.end("the pool's extranonce is not a string of hex digits");
+    return std::nullopt;
+  }
+  if (digits.size() > NoncePrefix::max_digits) {
+    core.end("the pool's extranonce has " + std::to_string(digits.size()) +
+             " digits; more than 8 leave too few nonces to mine");
+    return std::nullopt;
+  }
+  return NoncePrefix{.value = parse_hex_number(digits).value_or(0),
+                     .digits = static_cast<std::uint32_t>(digits.size())};
+}
+
+void check_algorithm(SessionCore& core, const Json& name) {
+  const std::string_view text = text_of(name);
+  if (text.empty() || lower_case(text) == core.algorithm().name) return;
+  core.warn(core.mismatch(in_quotes(text)));
+}
+
+bool is_eth_work(const Json& result) {
+  return is_hex_text(element(result, 0)) && is_hex_text(element(result, 1)) &&
+         is_hex_text(element(result, 2));
+}
+
+std::optional<Job> read_eth_work(SessionCore& core, const Json& result) {
+  const auto header = parse_hash(text_of(element(result, 0)));
+  const auto seed = parse_hash(text_of(element(result, 1)));
+  const auto target = parse_target(text_of(element(result, 2)));
+  if (!header || !seed || !target) {
+    core.warn("skipped a job with a malformed header, seed or target");
+    return std::nullopt;
+  }
+  Job job{.id = to_hex(*header), .work = {.header = *header, .target = *target}};
+  read_fourth_element(element(result, 3), job);
+  return core.with_epoch_of_seed(std::move(job), *seed);
+}
+
+}  // namespace dagmine::pool

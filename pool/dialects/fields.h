@@ -1,0 +1,38 @@
+// The parts of a message that several dialects write the same way.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "pool/session_core.h"
+
+namespace dagmine::pool {
+
+Json request(const char* method, const Json& params);
+/// With the `jsonrpc` member.
+Json rpc_request(const char* method, const Json& params);
+
+/// With no `0x` and no leading zeros.
+std::string short_hex(std::uint64_t number);
+/// The whole nonce, the header and the mix hash, each with `0x`.
+Json proof_of(const Share& share);
+/// For a pool that glues its prefix to what it is sent.
+std::string nonce_suffix_of(const Share& share);
+Json eth_hashrate_request(const SessionCore& core, std::uint64_t hashrate);
+
+/// A job with nothing but this id, or nothing if the id is unfit to keep and log.
+std::optional<Job> job_named(const Json& id);
+/// The id as the pool wrote it.
+Json id_of(const Job& job);
+
+/// Ends the session if the extranonce is of no use.
+std::optional<NoncePrefix> read_prefix(SessionCore& core, const Json& value);
+/// Warns if the pool names an algorithm, and it is not the configured one.
+void check_algorithm(SessionCore& core, const Json& name);
+
+/// Whether a result is that of eth_getWork: three hex strings, and perhaps more.
+bool is_eth_work(const Json& result);
+std::optional<Job> read_eth_work(SessionCore& core, const Json& result);
+
+}  // namespace dagmine::pool

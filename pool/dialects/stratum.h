@@ -1,0 +1,29 @@
+// Three dialects log in with mining.subscribe and mining.authorize. They differ in these parts.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "pool/dialects/fields.h"
+#include "pool/dialects/login.h"
+
+namespace dagmine::pool {
+
+/// What the pool has set for the jobs to come.
+struct StratumTerms {
+  NoncePrefix prefix;
+  Target target;
+};
+
+struct StratumForm {
+  Json (*subscribe)(const std::string& agent);
+  /// Warns of a job that it skips.
+  std::optional<Job> (*read_job)(SessionCore& core, const StratumTerms& terms, const Json& message);
+  Json (*submit)(const Login& login, const Share& share);
+};
+
+extern const StratumForm ethereum_stratum_form;
+extern const StratumForm classic_stratum_form;
+extern const StratumForm kawpow_form;
+
+}  // namespace dagmine::pool

@@ -1,0 +1,265 @@
+// Classic stratum, EthereumStratum/2.0.0, KawPoW and Iron Fish on the wire.
+#include "tests/pool/transcript.h"
+
+namespace dagmine::pool {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+TEST(ClassicStratum, LogsInTakesAJobAndSubmitsFiveFields) {
+  Transcript pool(Dialect::classic_stratum);
+  EXPECT_THAT(pool.start(),
+              ElementsAre(R"({"id":1,"jsonrpc":"2.0","method":"mining.subscribe","params":[]})"));
+  EXPECT_THAT(pool.hear(R"({"id":1,"result":true,"error":null})"),
+              ElementsAre(R"({"id":2,"jsonrpc":"2.0","method":"mining.authorize",)"
+                          R"("params":["WALLET.rig1","x"]})"));
+  EXPECT_THAT(pool.hear(R"({"id":2,"result":true})"), ElementsAre("logged in"));
+  EXPECT_THAT(pool.hear(R"({"method":"mining.notify","params":["7e21","HEADER","SEED","MIX"]})"),
+              ElementsAre("job 7e21"));
+  EXPECT_EQ(pool.job->epoch.number, 1U);
+  EXPECT_THAT(pool.submit(0x00ab0000000002bd),
+              ElementsAre(filled(
+                  R"({"id":3,"jsonrpc":"2.0","method":"mining.submit","params":["WALLET.rig1",)"
+                  R"("7e21","0x00ab0000000002bd","0xHEADER","0xMIX"],"worker":"rig1"})")));
+  EXPECT_THAT(pool.report(255), only(R"("eth_submitHashrate","params":["0xff",)"));
+}
+
+class Stratum2 : public testing::Test, public Transcript {
+ protected:
+  Stratum2() : Transcript(Dialect::ethereum_stratum_2) {}
+
+  Lines greet(const std::string& terms) {
+    start();
+    return hear(R"({"id":1,"result":{"proto":"EthereumStratum/2.0.0",)" + terms + "}}");
+  }
+
+  /// The first share's id is then 4.
+  void log_in(const std::string& terms = R"("timeout":"b4")") {
+    greet(terms);
+    hear(R"({"id":2,"result":"s-77"})");
+    hear(R"({"id":3,"result":"w-5"})");
+    set(R"("epoch":"c3","target":"112e0be8","algo":"ethash","extranonce":"0a3f")");
+    notify();
+  }
+
+  Lines set(const std::string& terms) {
+    return hear(R"({"method":"mining.set","params":{)" + terms + "}}");
+  }
+
+  Lines notify() {
+    return hear(R"({"method":"mining.notify","params":["j","59439a","HEADER","0"]})");
+  }
+};
+
+TEST_F(Stratum2, LogsInTakesAJobAndSubmitsWithItsToken) {
+  EXPECT_THAT(start(),
+              ElementsAre(R"({"id":1,"method":"mining.hello","params":{"agent":"miner/1.0","host":)"
+                          R"("pool.example","port":"115c","proto":"EthereumStratum/2.0.0"}})"));
+  EXPECT_THAT(greet(R"("encoding":"plain")"),
+              ElementsAre(R"({"id":2,"method":"mining.subscribe"})"));
+  EXPECT_THAT(hear(R"({"id":2,"result":"s-77"})"),
+              ElementsAre(R"({"id":3,"method":"mining.authorize","params":["WALLET.rig1","x"]})"));
+  EXPECT_THAT(hear(R"({"id":3,"result":"w-5"})"), ElementsAre("logged in"));
+  EXPECT_THAT(notify(), only("before any epoch"));
+  log_in();
+  EXPECT_EQ(job->epoch.number, 195U);
+  EXPECT_EQ(job->height, 5'850'010U);
+  EXPECT_EQ(to_hex(job->work.target.boundary), std::string(56, '0') + "112e0be8");
+  EXPECT_THAT(
+      submit(),
+      ElementsAre(R"({"id":4,"method":"mining.submit","params":["j","00000012c4d0","w-5"]})"));
+  EXPECT_THAT(report(30'000'000),
+              ElementsAre(R"({"id":5,"method":"mining.hashrate","params":["1c9c380","w-5"]})"));
+}
+
+TEST_F(Stratum2, TermsChangeOneAtATimeFromTheNextJobOn) {
+  log_in();
+  EXPECT_THAT(set(R"("target":"ff")"), IsEmpty());
+  EXPECT_THAT(set(R"("epoch":"ffffffff")"), only("skipped an epoch"));
+  notify();
+  EXPECT_EQ(job->prefix, (NoncePrefix{0x0a3f, 4}));
+  EXPECT_EQ(job->work.target.boundary.bytes.back(), 0xff);
+  set(R"("extranonce":"")");
+  notify();
+  EXPECT_EQ(job->prefix, NoncePrefix{});
+  EXPECT_THAT(set(R"("algo":"etchash")"), only(R"(jobs are for "etchash")"));
+}
+
+TEST_F(Stratum2, TheCodeOfAnErrorGivesTheVerdict) {
+  const std::pair<std::string, const char*> cases[] = {
+      {"", "accepted"},
+      {R"(,"error":{"code":201,"message":"Fine"})", "accepted"},
+      {R"(,"error":{"code":202,"message":"Late"})", "stale: Late"},
+      {R"(,"error":{"code":406,"message":"Bad nonce"})", "rejected: Bad nonce"}};
+  for (const auto& [members, expected] : cases) {
+    log_in();
+    submit();
+    EXPECT_THAT(hear(R"({"id":4)" + members + "}"), ElementsAre(expected));
+  }
+  submit();
+  EXPECT_THAT(hear(R"({"id":5,"error":{"code":500,"message":"Down"}})"),
+              ElementsAre("rejected: Down", "ended: the pool reports a fault: Down"));
+  EXPECT_TRUE(ended.is_hopeless);
+}
+
+TEST_F(Stratum2, SendsANoopInHalfTheTimeoutHoweverThatIsWritten) {
+  for (const char* terms : {R"("timeout":"3c")", R"("timeout":60)"}) {
+    log_in(terms);
+    EXPECT_THAT(wait(29s), IsEmpty());
+    EXPECT_THAT(wait(1s), ElementsAre(R"({"id":4,"method":"mining.noop"})"));
+    EXPECT_THAT(wait(30s), only("mining.noop"));
+  }
+}
+
+TEST_F(Stratum2, IdsWrapAt65535) {
+  log_in();
+  for (int id = 4; id < 65535; ++id) static_cast<void>(session->report(1, now));
+  EXPECT_THAT(submit(1), only(R"({"id":65535,)"));
+  EXPECT_THAT(submit(2), only(R"({"id":1,)"));
+  EXPECT_THAT(hear(R"({"id":1})"), ElementsAre("accepted"));
+  EXPECT_EQ(verdict.share.solution.nonce, 2U);
+  EXPECT_THAT(hear(R"({"id":65535})"), ElementsAre("accepted"));
+}
+
+TEST_F(Stratum2, GzipAGoodbyeAndARedirectEndTheSession) {
+  EXPECT_THAT(greet(R"("encoding":"gzip")"), only("ended: the pool wants gzip"));
+  log_in();
+  EXPECT_THAT(hear(R"({"method":"mining.bye"})"), only("ended"));
+  log_in();
+  hear(R"({"method":"mining.reconnect","params":{"host":"pool.example","port":"d80"}})");
+  EXPECT_EQ(ended.next_server, (HostPort{"pool.example", 3456}));
+}
+
+class KawPow : public testing::Test, public Transcript {
+ protected:
+  KawPow() : Transcript(Dialect::kawpow) {}
+
+  void log_in() {
+    start();
+    hear(R"({"id":1,"result":[["mining.notify","5c"],"cf68b5"]})");
+    hear(R"({"id":2,"result":true})");
+  }
+
+  Lines notify(const std::string& rest) {
+    return hear(R"({"id":null,"method":"mining.notify","params":["cccd","HEADER",)" + rest + "]}");
+  }
+};
+
+TEST_F(KawPow, KeepsTheJobThatPrecedesTheLoginAndSubmitsEverythingWithItsPrefix) {
+  EXPECT_THAT(start(),
+              ElementsAre(R"({"id":1,"method":"mining.subscribe","params":["miner/1.0"]})"));
+  EXPECT_THAT(hear(R"({"id":1,"result":[null,"cf68b5"],"error":null})"),
+              ElementsAre(R"({"id":2,"method":"mining.authorize","params":["WALLET.rig1","x"]})"));
+  EXPECT_THAT(hear(R"({"id":null,"method":"mining.set_target","params":["HEADER"]})"), IsEmpty());
+  EXPECT_THAT(notify(R"("SEED","MIX",true,7501,"1b010000")"), IsEmpty());
+  EXPECT_THAT(hear(R"({"id":2,"result":true})"), ElementsAre("logged in", "job cccd", testing::_));
+  EXPECT_EQ(job->work.height, 7501U);
+  EXPECT_EQ(job->epoch.number, 1U);
+  EXPECT_EQ(job->prefix, (NoncePrefix{0xcf68b5, 6}));
+  EXPECT_EQ(to_hex(job->work.target.boundary), filled("MIX"));
+  EXPECT_THAT(submit(0xcf68b50000000012),
+              ElementsAre(filled(R"({"id":4,"method":"mining.submit","params":["WALLET.rig1",)"
+                                 R"("cccd","0xcf68b50000000012","0xHEADER","0xMIX"]})")));
+  EXPECT_THAT(hear(R"({"id":4,"result":null,"error":[20,"job not found"]})"), only("stale"));
+  EXPECT_THAT(report(5), IsEmpty());
+}
+
+TEST_F(KawPow, TheHeightDecidesAndASeedThatDisagreesIsPointedOut) {
+  log_in();
+  EXPECT_THAT(notify(R"("SEED0","MIX",true,7500)"), ElementsAre(HasSubstr("warning"), "job cccd"));
+  EXPECT_EQ(job->epoch.number, 1U);
+  EXPECT_THAT(notify(R"("SEED","MIX",true,1300)").front(), HasSubstr("jobs are for firopow"));
+  EXPECT_EQ(job->epoch.number, 0U);
+}
+
+TEST_F(KawPow, ASenselessHeightIsSkippedAndTheNextJobMined) {
+  for (const std::string height : {",-1", ",1e30", ",7500.5", ",18446744073709551615", ",[]", ""}) {
+    log_in();
+    EXPECT_THAT(notify(R"("SEED","MIX",true)" + height), only("warning: skipped a job")) << height;
+    EXPECT_THAT(notify(R"("SEED","MIX",true,7500)"), ElementsAre("job cccd"));
+    EXPECT_THAT(wait(60s), IsEmpty());
+  }
+}
+
+TEST_F(KawPow, APoolForEthashIsNamed) {
+  log_in();
+  notify(R"("SEED",true)");
+  EXPECT_THAT(wait(5s), only("for ethash or etchash, but the algorithm is set to kawpow"));
+  start();
+  EXPECT_THAT(hear(R"({"id":1,"error":"Method not found"})"), only("this pool is for kawpow"));
+}
+
+class IronFish : public testing::Test, public Transcript {
+ protected:
+  IronFish() : Transcript(Dialect::iron_fish) {}
+
+  Lines say(const std::string& method, const std::string& body) {
+    return hear(R"({"id":2,"method":"mining.)" + method + R"(","body":{)" + body + "}}");
+  }
+
+  Lines notify(const std::string& digits) {
+    return say("notify", R"("miningRequestId":0,"header":")" + digits + '"');
+  }
+
+  void log_in() {
+    start();
+    say("subscribed", R"("clientId":1,"xn":"0001")");
+    say("set_target", R"("target":"MIX")");
+    notify(header);
+  }
+
+  const std::string header =
+      std::string(64, '1') + "40420f00" + std::string(272, '2') + std::string(16, '0');
+};
+
+TEST_F(IronFish, LogsInTakesAJobAndMatchesAVerdictByTheIdInItsBody) {
+  EXPECT_THAT(start(), ElementsAre(R"({"body":{"agent":"miner/1.0","extend":["mining.submitted"],)"
+                                   R"("name":"rig1","publicAddress":"WALLET","version":3},)"
+                                   R"("id":1,"method":"mining.subscribe"})"));
+  EXPECT_THAT(say("subscribed", R"("clientId":1,"xn":"0001")"), ElementsAre("logged in"));
+  EXPECT_THAT(notify(header), IsEmpty());
+  EXPECT_THAT(say("set_target", R"("target":"MIX")"), ElementsAre("job 0"));
+  EXPECT_EQ(to_hex(job->work.block), header);
+  EXPECT_EQ(job->height, 1'000'000U);
+  EXPECT_EQ(job->prefix, (NoncePrefix{1, 4}));
+  EXPECT_THAT(submit(0x00010000000003ec),
+              ElementsAre(R"({"body":{"miningRequestId":0,"randomness":"00010000000003ec"},)"
+                          R"("id":2,"method":"mining.submit"})"));
+  submit();
+  EXPECT_THAT(say("submitted", R"("id":3,"result":false,"message":"stale")"), only("stale: stale"));
+  EXPECT_THAT(say("submitted", R"("id":2,"result":true)"), ElementsAre("accepted"));
+}
+
+TEST_F(IronFish, AWorkerIsSplitOffOnlyAfterAnAddress) {
+  setup.pool.worker = "";
+  setup.pool.user = filled("MIX.rig2");
+  EXPECT_THAT(start(), only(filled(R"("name":"rig2","publicAddress":"MIX",)")));
+  setup.pool.user = "ACCOUNT.rig2";
+  EXPECT_THAT(start(), only(R"(],"publicAddress":"ACCOUNT.rig2",)"));
+}
+
+TEST_F(IronFish, PausesWhenToldAndNeedsNoVerdictsAndSendsNothingElse) {
+  log_in();
+  EXPECT_THAT(notify(header + "00"), only("skipped a job"));
+  EXPECT_THAT(hear(R"({"id":56,"method":"mining.wait_for_work"})"), ElementsAre("paused"));
+  EXPECT_THAT(say("novel", ""), IsEmpty());
+  EXPECT_THAT(report(5), IsEmpty());
+  submit();
+  EXPECT_THAT(wait(30s), only("unanswered"));
+}
+
+TEST_F(IronFish, ABanIsHeardOutAndAnotherKindOfPoolIsNamed) {
+  start();
+  EXPECT_THAT(hear(R"({"id":9,"error":{"id":1,"message":"Bad address"}})"), IsEmpty());
+  EXPECT_THAT(say("disconnect", R"("message":"Bad address","bannedUntil":1750000000000)"),
+              only("ended: the pool hung up: Bad address"));
+  EXPECT_EQ(ended.banned_until->time_since_epoch(), 1'750'000'000s);
+  start();
+  EXPECT_THAT(hear(R"({"id":1,"result":[null,"0a"]})"), only("this pool is for fishhash"));
+}
+
+}  // namespace
+}  // namespace dagmine::pool
