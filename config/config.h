@@ -59,6 +59,7 @@ struct Config {
 /// The command line's text, as typed. Messages use the flag names given here.
 struct Flags {
   std::optional<std::string> algorithm;  ///< --algo
+  std::optional<std::string> coin;       ///< --coin
   std::vector<std::string> urls;         ///< --url; these replace the file's pools.
   /// Each of these three is given once for all pools, or once for each.
   std::vector<std::string> users;               ///< --user

@@ -114,6 +114,8 @@ void read_pool_member(pool::Settings& settings, const std::string& key, const Js
     settings.worker = login_part(text_of(value));
   } else if (key == "algorithm") {
     settings.algorithm = parse_algorithm(text_of(value));
+  } else if (key == "coin") {
+    settings.algorithm = parse_coin(text_of(value), settings.algorithm);
   } else if (key == "extranonce_subscribe") {
     settings.extranonce_subscribe = boolean_of(value);
   } else if (key == "tls") {
@@ -122,9 +124,9 @@ void read_pool_member(pool::Settings& settings, const std::string& key, const Js
 }
 
 pool::Settings read_pool(const Json& object, const std::string& prefix) {
-  const auto members =
-      members_of(object, prefix,
-                 {"url", "user", "worker", "password", "algorithm", "extranonce_subscribe", "tls"});
+  const auto members = members_of(
+      object, prefix,
+      {"url", "user", "worker", "password", "algorithm", "coin", "extranonce_subscribe", "tls"});
   if (!members.contains("url")) throw Error(prefix + "url: missing; every pool needs one");
   pool::Settings settings =
       blaming(prefix + "url", [&] { return pool_at(text_of(*members.at("url"))); });

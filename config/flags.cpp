@@ -64,13 +64,15 @@ void apply_login(Config& config, const Flags& flags, const LoginFlag& flag) {
 }  // namespace
 
 void apply_flags(Config& config, const Flags& flags) {
+  const bool sets_algorithm = flags.algorithm || flags.coin;
+  if (sets_algorithm) config.algorithm = nullptr;
   for (const Option& option : options()) {
     if (const auto& text = flags.*option.flag_text) {
       blaming(option.flag, [&] { option.set(config, pool::trimmed(*text)); });
     }
   }
   if (!flags.urls.empty()) replace_pools(config, flags.urls);
-  if (flags.algorithm) {
+  if (sets_algorithm) {
     for (pool::Settings& settings : config.pools) settings.algorithm = config.algorithm;
   }
 

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "kernels/algo/coins.h"
 #include "kernels/algo/units.h"
 #include "pool/text.h"
 
@@ -133,6 +134,11 @@ using Text = std::string_view;
 constexpr std::array table{
     Option{"algorithm", Kind::text, "--algo", &Flags::algorithm,
            [](Config& config, Text text) { config.algorithm = parse_algorithm(text); }},
+    // After "algorithm", as also in the sorted keys of a file, so that it can be checked against
+    // it.
+    Option{
+        "coin", Kind::text, "--coin", &Flags::coin,
+        [](Config& config, Text text) { config.algorithm = parse_coin(text, config.algorithm); }},
     Option{"devices.backend", Kind::text, "--backend", &Flags::backend,
            [](Config& config, Text text) {
              config.devices.backend.reset();
@@ -178,8 +184,21 @@ std::span<const Option> options() {
 
 const Algorithm* parse_algorithm(std::string_view text) {
   const Algorithm* algorithm = find_algorithm(trimmed(text));
-  if (algorithm == nullptr) refuse(text, "is not one of " + algorithm_names());
-  return algorithm;
+  if (algorithm != nullptr) return algorithm;
+  if (const Coin* coin = find_coin(trimmed(text))) {
+    refuse(text, "is a coin; its algorithm is " + std::string(coin->algorithm));
+  }
+  refuse(text, "is not one of " + algorithm_names());
+}
+
+const Algorithm* parse_coin(std::string_view text, const Algorithm* named) {
+  const Coin* coin = find_coin(trimmed(text));
+  if (coin == nullptr) refuse(text, "is not one of " + coin_tickers());
+  if (named != nullptr && named->name != coin->algorithm) {
+    refuse(text, "uses " + std::string(coin->algorithm) + ", not " + std::string(named->name) +
+                     "; give only the coin or only the algorithm");
+  }
+  return find_algorithm(coin->algorithm);
 }
 
 std::string_view to_string(LogLevel level) {

@@ -27,6 +27,8 @@ std::span<const Option> options();
 
 /// Throws std::invalid_argument.
 const Algorithm* parse_algorithm(std::string_view text);
+/// The coin's algorithm. Throws the same, also if `named`, which was given beside it, is another.
+const Algorithm* parse_coin(std::string_view text, const Algorithm* named);
 std::string_view to_string(LogLevel level);
 
 /// Runs `action`, and puts `name`, a key or a flag, before the cause if it refuses a value.

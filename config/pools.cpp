@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "config/config.h"
+#include "kernels/algo/coins.h"
 #include "pool/text.h"
 
 namespace dagmine::config {
@@ -43,7 +44,7 @@ void resolve_pools(Config& config) {
     if (settings.algorithm == nullptr) settings.algorithm = config.algorithm;
     if (settings.algorithm == nullptr) {
       throw Error(name + R"( has no algorithm: give --algo or "algorithm", one of )" +
-                  algorithm_names());
+                  algorithm_names() + R"(; or --coin or "coin", one of )" + coin_tickers());
     }
   }
   if (config.algorithm == nullptr) config.algorithm = config.pools.front().algorithm;

@@ -6,8 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/algo/ethash.h"
-#include "kernels/algo/keccak.h"
+#include "kernels/algo/light_hash.h"
 #include "miner/bench/statistics.h"
 
 namespace dagmine::bench {
@@ -18,6 +17,7 @@ constexpr Seconds short_warm_up{0.25};
 constexpr Seconds long_warm_up{1.0};
 constexpr Seconds sample_time{0.06};
 constexpr Seconds longest_sampling{2.0};
+constexpr Seconds period_time{0.25};
 constexpr Seconds ceiling_time{0.2};
 
 constexpr std::size_t least_samples = 3;
@@ -31,11 +31,13 @@ constexpr std::size_t solutions_checked = 8;
 /// Keeps the device busy, as mining does, and holds on to some of what it finds.
 class Search {
  public:
-  Search(Engine& engine, std::uint32_t batch_size, const Instruments& instruments)
+  Search(Engine& engine, const Algorithm& algorithm, std::uint64_t height, std::uint32_t batch_size,
+         const Instruments& instruments)
       : engine_(engine),
+        algorithm_(algorithm),
         instruments_(instruments),
-        next_{.work = {.header = keccak256(bytes_of(Hash256{})),
-                       .target = Target::one_in(batch_size / solutions_per_batch)},
+        next_{.work = made_up_work(algorithm, {}, height,
+                                   Target::one_in(batch_size / solutions_per_batch)),
               .nonces = {.first = 0, .count = batch_size}} {
     for (std::size_t i = 0; i < Engine::max_in_flight; ++i) submit();
   }
@@ -61,13 +63,23 @@ class Search {
     }
   }
 
+  /// Returns once the device has its program, and runs nothing else.
+  void start_next_period() {
+    next_.work.height += algorithm_.kawpow.blocks_per_period;
+    catch_up();
+    if (!latest_.empty()) of_earlier_periods_.push_back(latest_.back());
+    catch_up();
+  }
+
   void finish() {
     for (std::size_t i = 0; i < Engine::max_in_flight; ++i) collect();
   }
 
   void verify(const LightDataset& dataset) const {
-    for (const Solution& solution : latest_) {
-      if (solution.result != ethash(dataset, next_.work.header, solution.nonce)) {
+    std::vector<Find> finds = of_earlier_periods_;
+    finds.insert(finds.end(), latest_.begin(), latest_.end());
+    for (const auto& [work, solution] : finds) {
+      if (solution.result != light_hash(algorithm_, dataset, work, solution.nonce)) {
         throw SelfTestFailed("the hash of nonce " + nonce_to_hex(solution.nonce) +
                              " differs from the host's; check the card's clocks and cooling");
       }
@@ -82,6 +94,11 @@ class Search {
   }
 
  private:
+  struct Find {
+    Work work;
+    Solution solution;
+  };
+
   void submit() {
     engine_.submit(next_);
     next_.nonces.first += next_.nonces.count;
@@ -93,16 +110,18 @@ class Search {
     found_ += result.solutions.size() + result.overflow;
     for (const Solution& solution : result.solutions) {
       if (latest_.size() == solutions_checked) latest_.erase(latest_.begin());
-      latest_.push_back(solution);
+      latest_.push_back({result.batch.work, solution});
     }
   }
 
   Engine& engine_;
+  const Algorithm& algorithm_;
   const Instruments& instruments_;
   Batch next_;
   std::uint64_t hashes_ = 0;
   std::uint64_t found_ = 0;
-  std::vector<Solution> latest_;
+  std::vector<Find> latest_;
+  std::vector<Find> of_earlier_periods_;
 };
 
 bool is_steady(std::span<const double> rates) {
@@ -128,6 +147,37 @@ std::vector<double> sample(Search& search, Seconds duration, const Instruments& 
   return rates;
 }
 
+struct Rate {
+  double hashrate = 0;
+  double spread = 0;
+  std::size_t samples = 0;
+  std::vector<double> of_periods;
+};
+
+Rate rate_of(const std::vector<double>& samples) {
+  return {median(samples), relative_spread(samples), samples.size()};
+}
+
+Rate rate_over_periods(Search& search, Seconds duration, const Instruments& instruments,
+                       const Progress& progress) {
+  const Seconds each = duration == Seconds::zero() ? period_time : duration / periods_measured;
+  Rate mean;
+  std::vector<double> spreads;
+  for (std::uint32_t period = 0; period < periods_measured; ++period) {
+    if (period > 0) search.start_next_period();
+    const Rate rate =
+        rate_of(sample(search, each, instruments, [&](std::string_view stage, double fraction) {
+          progress(stage, (period + fraction) / periods_measured);
+        }));
+    mean.hashrate += rate.hashrate / periods_measured;
+    mean.samples += rate.samples;
+    mean.of_periods.push_back(rate.hashrate);
+    spreads.push_back(rate.spread);
+  }
+  mean.spread = median(spreads);
+  return mean;
+}
+
 std::vector<std::string> either_throttle(const SensorReading& first, const SensorReading& last) {
   std::vector<std::string> reasons = first.throttled;
   for (const std::string& reason : last.throttled) {
@@ -146,19 +196,22 @@ DatasetSpec dataset_sized(const Algorithm& algorithm, std::uint64_t dag_bytes) {
 }
 
 Point measure(Engine& engine, const Algorithm& algorithm, const LightDataset& dataset,
-              Seconds duration, const Instruments& instruments, const Progress& progress) {
-  const LoadReport load = engine.load(algorithm, dataset, 0, progress);
+              std::uint64_t height, Seconds duration, const Instruments& instruments,
+              const Progress& progress) {
+  const LoadReport load = engine.load(algorithm, dataset, height, progress);
   const auto at_most_duration = [&](Seconds time) {
     return duration == Seconds::zero() ? time : std::min(time, duration);
   };
 
   // Sensors can take milliseconds to answer, so they are read around the samples, under load.
   const bool has_power = instruments.sense().watts.has_value();
-  Search search(engine, load.tuning.batch_size, instruments);
+  Search search(engine, algorithm, height, load.tuning.batch_size, instruments);
   search.run_for(has_power ? long_warm_up : at_most_duration(short_warm_up));
   const SensorReading first = instruments.sense();
   search.catch_up();
-  const std::vector<double> rates = sample(search, duration, instruments, progress);
+  const Rate rate = algorithm.family == Family::kawpow
+                        ? rate_over_periods(search, duration, instruments, progress)
+                        : rate_of(sample(search, duration, instruments, progress));
   const SensorReading last = instruments.sense();
   search.finish();
   const double ceiling = engine.measure_ceiling(at_most_duration(ceiling_time));
@@ -172,10 +225,12 @@ Point measure(Engine& engine, const Algorithm& algorithm, const LightDataset& da
           .group_size = load.tuning.group_size,
           .hashes_in_flight = load.tuning.hashes_in_flight,
           .batch_size = load.tuning.batch_size,
-          .hashrate = median(rates),
-          .spread = relative_spread(rates),
-          .samples = static_cast<std::uint32_t>(rates.size()),
-          .bandwidth = median(rates) * algorithm.bytes_per_hash,
+          .hashrate = rate.hashrate,
+          .spread = rate.spread,
+          .samples = static_cast<std::uint32_t>(rate.samples),
+          .period_hashrates = rate.of_periods,
+          .first_period = algorithm.period_at(height),
+          .bandwidth = rate.hashrate * algorithm.bytes_per_hash,
           .ceiling = ceiling,
           .build_seconds = load.build_time.count(),
           .verified = true,

@@ -10,6 +10,8 @@
 namespace dagmine::bench {
 
 inline constexpr std::string_view measuring_stage = "measuring";
+/// KawPoW's programs differ in speed by several percent, so its rate is a mean over this many.
+inline constexpr std::uint32_t periods_measured = 12;
 
 /// What a measurement reads, apart from the engine.
 struct Instruments {
@@ -23,8 +25,10 @@ DatasetSpec dataset_sized(const Algorithm& algorithm, std::uint64_t dag_bytes);
 
 /// Samples for `duration`, or until the rate is steady if that is 0. `progress` hears the engine's
 /// stages and then `measuring_stage`. Passes on what the engine throws, and throws SelfTestFailed
-/// if the timed kernel's results are wrong.
+/// if the timed kernel's results are wrong. KawPoW's periods start with that of `height`, and
+/// share the duration; the time that it takes to change between them is left out.
 Point measure(Engine& engine, const Algorithm& algorithm, const LightDataset& dataset,
-              Seconds duration, const Instruments& instruments, const Progress& progress);
+              std::uint64_t height, Seconds duration, const Instruments& instruments,
+              const Progress& progress);
 
 }  // namespace dagmine::bench

@@ -37,6 +37,10 @@ struct Point {
   double hashrate = 0;  ///< The median of the samples.
   double spread = 0;    ///< Their interquartile range, over the median.
   std::uint32_t samples = 0;
+  /// For the KawPoW family, whose periods differ in speed: the rate in each of several, from
+  /// `first_period` on. `hashrate` is then their mean, and `spread` that of a typical period.
+  std::vector<double> period_hashrates;
+  std::uint64_t first_period = 0;
   double bandwidth = 0;  ///< Bytes a second that the hashes read.
   double ceiling = 0;    ///< Bytes a second of independent random reads.
   double build_seconds = 0;

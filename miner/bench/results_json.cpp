@@ -41,6 +41,11 @@ void measured_members(auto& point, auto&& visit) {
   visit("throttled", point.throttled);
 }
 
+void period_members(auto& point, auto&& visit) {
+  visit("first_period", point.first_period);
+  visit("period_hashrates", point.period_hashrates);
+}
+
 void sensor_members(auto& point, auto&& visit) {
   visit("watts", point.watts);
   visit("core_clock_mhz", point.core_clock_mhz);
@@ -128,6 +133,7 @@ Json point_json(const Series& series, const Point& point) {
     return object;
   }
   measured_members(point, Write{object});
+  if (!point.period_hashrates.empty()) period_members(point, Write{object});
   object["ceiling_share"] = point.ceiling_share();
   sensor_members(point, [&](const char* name, auto value) {
     if (value > 0) object[name] = value;
@@ -175,6 +181,7 @@ Point read_point(const Json& object) {
   const Read read{object};
   launch_members(point, read);
   measured_members(point, read);
+  period_members(point, read);
   sensor_members(point, read);
   skipped_members(point, read);
   if (object.contains("epoch") && !object["epoch"].is_null()) read("epoch", point.epoch.emplace());

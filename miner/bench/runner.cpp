@@ -24,6 +24,7 @@ constexpr std::chrono::seconds patience_while_measuring{30};
 struct MeasurePoint {
   std::string algorithm;
   DatasetSpec spec;
+  std::uint64_t height = 0;
   Seconds duration{};
   std::string pci_address;
   std::string cache_dir;
@@ -33,6 +34,12 @@ DatasetSpec dataset_for(const Request& request) {
   const Algorithm& algorithm = algorithm_named(request.algorithm);
   if (!request.epoch) return dataset_sized(algorithm, request.dag_bytes);
   return dataset_of(algorithm, epoch_numbered(algorithm, *request.epoch).value());
+}
+
+/// Sizes that belong to no epoch all start at height 0, so that a curve compares the same programs.
+std::uint64_t height_for(const Request& request) {
+  const Algorithm& algorithm = algorithm_named(request.algorithm);
+  return first_height_of(algorithm, epoch_numbered(algorithm, request.epoch.value_or(0)).value());
 }
 
 }  // namespace
@@ -53,8 +60,9 @@ std::optional<Point> Runner::run(const Request& request, const std::function<voi
   std::string reason;
   try {
     open_worker(request);
-    worker_->channel().send(MeasurePoint{request.algorithm, dataset_for(request), duration_,
-                                         request.device.pci_address, cache_dir_});
+    worker_->channel().send(MeasurePoint{request.algorithm, dataset_for(request),
+                                         height_for(request), duration_, request.device.pci_address,
+                                         cache_dir_});
     return await_point(request, tick);
   } catch (const ChannelError& error) {
     reason = "the worker " + worker_->ending(time_to_end).value_or(error.what());
@@ -121,7 +129,7 @@ void serve_measurements(const Channel& parent) {
     const auto cache = LightCache::obtain(request.spec, open_cache_folder(request.cache_dir));
     try {
       parent.send(measure(*engine, algorithm_named(request.algorithm), cache.dataset(),
-                          request.duration, instruments, progress_to(parent)));
+                          request.height, request.duration, instruments, progress_to(parent)));
     } catch (const DoesNotFit& error) {
       parent.send(Refusal{error.what()});
     }

@@ -81,8 +81,9 @@ std::vector<EngineOptions> placements(const Axes& axes) {
 
 /// Sizes vary fastest, because a new launch shape needs a new engine.
 void enqueue(Course& course, const std::vector<std::uint64_t>& sizes,
-             const std::vector<std::uint32_t>& epochs) {
+             std::vector<std::uint32_t> epochs) {
   const Algorithm& algorithm = algorithm_named(course.request.algorithm);
+  if (!algorithm.has_epochs() && !epochs.empty()) epochs = {0};
   for (const Tuning& tuning : course.tunings) {
     Request request = course.request;
     request.options.tuning = tuning;

@@ -99,6 +99,7 @@ class BenchCommand : public Command {
 
   int run() override {
     if (no_measure_ && compared_.empty()) throw UsageError("--no-measure needs --compare FILE");
+    check_epochs_exist();
     check_outputs_are_apart();
     const std::vector<bench::Series> earlier = read_compared();
 
@@ -133,6 +134,13 @@ class BenchCommand : public Command {
                    [this](const std::string& name) {
                      add_once(algorithms_, std::string(algorithm_named(name).name));
                    });
+    flags.add_list("--coin", "Picks algorithms: " + coin_tickers(),
+                   [this](const std::string& text) {
+                     const Coin* coin = find_coin(text);
+                     if (coin == nullptr)
+                       throw UsageError("\"" + text + "\" is not one of " + coin_tickers());
+                     add_once(algorithms_, std::string(coin->algorithm));
+                   });
     flags.add_list("--backend", "auto, cuda, opencl, cpu",
                    [this](const std::string& text) { add_once(backends_, backend_flag(text)); });
     flags.add_list("--layout", "Ways to place the dataset, as in single,split",
@@ -148,6 +156,16 @@ class BenchCommand : public Command {
                    [this](const std::string& text) {
                      add_once(hashes_in_flight_, tuning_flag(text, &Tuning::hashes_in_flight));
                    });
+  }
+
+  void check_epochs_exist() const {
+    for (const std::string& name : algorithms_) {
+      const Algorithm& algorithm = algorithm_named(name);
+      for (const std::uint32_t number : epochs_) {
+        if (!algorithm.has_epochs() || epoch_numbered(algorithm, number)) continue;
+        throw UsageError(fmt::format("--epoch: {} is past the last epoch of {}", number, name));
+      }
+    }
   }
 
   void check_outputs_are_apart() const {

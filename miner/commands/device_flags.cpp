@@ -1,5 +1,6 @@
 #include "miner/commands/device_flags.h"
 
+#include "kernels/algo/coins.h"
 #include "miner/console/log.h"
 
 namespace dagmine {
@@ -55,6 +56,13 @@ void DeviceFlags::declare_for_daemon(Flags& flags) {
             into(text_.api_bind));
   flags.add("--log-level", "LEVEL", "debug, info (the default), warning or error",
             into(text_.log_level));
+}
+
+void DeviceFlags::declare_algorithm(Flags& flags, std::string_view fallback) {
+  flags.add("-a,--algo", "NAME",
+            algorithm_names() + (fallback.empty() ? "" : fmt::format(" (default: {})", fallback)),
+            into(text_.algorithm));
+  flags.add("--coin", "TICKER", "Picks the algorithm: " + coin_tickers(), into(text_.coin));
 }
 
 config::Config DeviceFlags::over(config::Config config) const {

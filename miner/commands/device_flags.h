@@ -25,6 +25,8 @@ class DeviceFlags {
   void declare_common(Flags& flags);
   /// --api-bind and --log-level, and all the others.
   void declare_for_daemon(Flags& flags);
+  /// -a and --coin. `fallback` names the default for the help, if there is one.
+  void declare_algorithm(Flags& flags, std::string_view fallback = {});
 
   /// As typed. A command may add flags of its own.
   config::Flags& text() { return text_; }

@@ -63,9 +63,14 @@ void print_row(std::string label, const std::string& value) {
 std::string what_fits(const DeviceInfo& device) {
   std::string text;
   for (const Algorithm& algorithm : algorithms()) {
+    if (algorithm.is_tiny()) continue;
     const auto epoch = largest_epoch_that_fits(algorithm, device);
     text.append(text.empty() ? "" : ", ").append(algorithm.name);
-    text += epoch ? " to epoch " + std::to_string(*epoch) : " none";
+    if (!epoch) {
+      text += " none";
+    } else if (algorithm.has_epochs()) {
+      text += " to epoch " + std::to_string(*epoch);
+    }
   }
   return text;
 }

@@ -1,7 +1,8 @@
 #include <iostream>
 #include <limits>
 
-#include "kernels/algo/ethash.h"
+#include "kernels/algo/fishhash.h"
+#include "kernels/algo/light_hash.h"
 #include "miner/commands/commands.h"
 #include "miner/commands/device_flags.h"
 #include "miner/devices/discovery.h"
@@ -14,23 +15,13 @@ class HashCommand : public Command {
  public:
   void declare(Flags& flags) override {
     constexpr auto required = Flags::Count::required;
-    flags.add(
-        "-a,--algo", "NAME", algorithm_names(),
-        [this](const std::string& name) { algorithm_ = &algorithm_named(name); }, required);
-    flags.add(
-        "--height", "N", "The block's height, which sets the epoch",
-        [this](const std::string& text) {
-          height_ = parse_integer(text, 0, std::numeric_limits<std::uint64_t>::max());
-        },
-        required);
-    flags.add(
-        "--header", "HEX", "The header hash: 64 digits",
-        [this](const std::string& text) {
-          const auto header = parse_hash(text);
-          if (!header) throw UsageError("a header hash is exactly 64 hex digits");
-          header_ = *header;
-        },
-        required);
+    device_flags_.declare_algorithm(flags);
+    flags.add("--height", "N", "The block's height, which sets the epoch; FishHash needs none",
+              [this](const std::string& text) {
+                height_ = parse_integer(text, 0, std::numeric_limits<std::uint64_t>::max());
+              });
+    flags.add("--header", "HEX", "The header hash, 64 digits; for FishHash the whole header, 360",
+              into(header_), required);
     flags.add(
         "--nonce", "HEX", "Up to 16 digits",
         [this](const std::string& text) {
@@ -43,10 +34,13 @@ class HashCommand : public Command {
   }
 
   int run() override {
-    const auto epoch = epoch_at_height(*algorithm_, height_);
+    algorithm_ = device_flags_.over({}).algorithm;
+    if (algorithm_ == nullptr) throw UsageError("--algo or --coin is required");
+    work_ = read_work();
+    const auto epoch = epoch_at_height(*algorithm_, work_.height);
     if (!epoch) {
-      throw UsageError("--height: " + std::to_string(height_) + " is past the last epoch, " +
-                       std::to_string(max_epoch));
+      throw UsageError("--height: " + std::to_string(work_.height) + " is past the last epoch of " +
+                       std::string(algorithm_->name));
     }
     const DatasetSpec spec = dataset_of(*algorithm_, *epoch);
     const DeviceSettings settings = device_flags_.settings();
@@ -58,10 +52,22 @@ class HashCommand : public Command {
   }
 
  private:
+  [[nodiscard]] Work read_work() const {
+    if (algorithm_->family == Family::fishhash) {
+      BlockHeader block{};
+      if (parse_hex(*header_, block)) return fishhash_work(block, Target::easiest());
+      throw UsageError("--header: FishHash takes the whole header, exactly 360 hex digits");
+    }
+    const auto header = parse_hash(*header_);
+    if (!header) throw UsageError("--header: a header hash is exactly 64 hex digits");
+    if (!height_) throw UsageError("--height is required");
+    return {*header, Target::easiest(), *height_};
+  }
+
   [[nodiscard]] HashResult from_cache(const DatasetSpec& spec,
                                       const DeviceSettings& settings) const {
     const auto cache = LightCache::obtain(spec, open_cache_folder(settings.cache_dir));
-    return ethash(cache.dataset(), header_, nonce_);
+    return light_hash(*algorithm_, cache.dataset(), work_, nonce_);
   }
 
   [[nodiscard]] HashResult from_kernel(const DatasetSpec& spec,
@@ -70,8 +76,8 @@ class HashCommand : public Command {
     RemoteEngine engine(device, settings.engine, settings.cache_dir);
     const auto cache = LightCache::obtain(spec, open_cache_folder(settings.cache_dir));
     try {
-      engine.load(*algorithm_, cache);
-      const BatchResult found = engine.search({{header_, Target::easiest()}, {nonce_, 1}});
+      engine.load(*algorithm_, cache, work_.height);
+      const BatchResult found = engine.search({work_, {nonce_, 1}});
       if (found.solutions.size() != 1) throw DeviceError("the kernel gave no hash");
       return found.solutions.front().result;
     } catch (const std::runtime_error& error) {
@@ -80,8 +86,9 @@ class HashCommand : public Command {
   }
 
   const Algorithm* algorithm_ = nullptr;
-  std::uint64_t height_ = 0;
-  Hash256 header_;
+  std::optional<std::uint64_t> height_;
+  std::optional<std::string> header_;
+  Work work_;
   std::uint64_t nonce_ = 0;
   DeviceFlags device_flags_;
 };

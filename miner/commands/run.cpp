@@ -16,7 +16,7 @@ class RunCommand : public Command {
     constexpr auto repeated = Flags::Count::repeated;
     config::Flags& text = device_flags_.text();
     flags.add("-c,--config", "FILE", "A JSON config; flags override it", into(file_));
-    flags.add("-a,--algo", "NAME", algorithm_names(), into(text.algorithm));
+    device_flags_.declare_algorithm(flags);
     flags.add("-o,-P,--url", "URL", "A pool; repeat it for backups, in order of preference",
               append_to(text.urls), repeated);
     flags.add("-u,--user", "NAME", "The wallet or account", append_to(text.users), repeated);

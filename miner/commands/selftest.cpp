@@ -1,7 +1,8 @@
 #include <algorithm>
+#include <functional>
 #include <iostream>
 
-#include "kernels/algo/ethash.h"
+#include "kernels/algo/light_hash.h"
 #include "miner/commands/commands.h"
 #include "miner/commands/device_flags.h"
 #include "miner/console/log.h"
@@ -13,7 +14,9 @@ namespace {
 
 constexpr std::uint64_t segment_bytes = 64 * kib;
 /// Across the carry into the upper word. They read about as many pages as the largest case has.
-constexpr NonceRange nonces{.first = (std::uint64_t{1} << 32) - 61, .count = 131};
+constexpr NonceRange many_nonces{.first = (std::uint64_t{1} << 32) - 61, .count = 131};
+constexpr NonceRange few_nonces{.first = 0, .count = 9};
+constexpr std::uint64_t first_height = 1000;
 
 struct Case {
   Layout layout = Layout::single;
@@ -34,25 +37,34 @@ std::vector<Case> cases_for(const DeviceInfo& device) {
 
 /// A prime number of pages, as real datasets have, so that the last segment is a short one.
 DatasetSpec small_dataset(const Algorithm& algorithm, std::uint32_t segments) {
-  DatasetSpec spec = dataset_of(algorithm, *epoch_numbered(algorithm, 1));
+  DatasetSpec spec = dataset_of(algorithm, epoch_numbered(algorithm, 1).value_or(Epoch{}));
   spec.cache_rows = 509;
   spec.pages =
       largest_prime_up_to(static_cast<std::uint32_t>(segments * segment_bytes / page_bytes));
   return spec;
 }
 
+/// The tiny ones differ from these only in their sizes, which this test replaces.
+std::vector<Algorithm> algorithms_to_test() {
+  std::vector<Algorithm> all(algorithms().begin(), algorithms().end());
+  std::erase_if(all, std::mem_fn(&Algorithm::is_tiny));
+  return all;
+}
+
 /// Every hash of the range, and then only those that meet a target.
-void check_hashes(RemoteEngine& engine, const LightDataset& dataset) {
-  const Hash256 header = seed_of({.seed_index = 7});
+void check_hashes(RemoteEngine& engine, const Algorithm& algorithm, const LightDataset& dataset,
+                  std::uint64_t height, NonceRange nonces) {
+  Work work = made_up_work(algorithm, {{7}}, height, {});
   std::vector<Solution> expected;
   for (std::uint64_t nonce = nonces.first; nonces.contains(nonce); ++nonce) {
-    expected.push_back({nonce, ethash(dataset, header, nonce)});
+    expected.push_back({nonce, light_hash(algorithm, dataset, work, nonce)});
   }
   for (const Target& target : {Target::easiest(), Target::one_in(4)}) {
+    work.target = target;
     std::erase_if(expected, [&](const Solution& solution) {
       return !target.is_met_by(solution.result.final_hash);
     });
-    if (engine.search({{header, target}, nonces}).solutions != expected) {
+    if (engine.search({work, nonces}).solutions != expected) {
       throw SelfTestFailed("its hashes differ from the reference's");
     }
   }
@@ -64,17 +76,21 @@ int check_case(const Device& device, const Case& test, DeviceSettings settings) 
   settings.engine.chunk_bytes = test.segments > 1 ? segment_bytes : 0;
   std::optional<RemoteEngine> engine;
   int failures = 0;
-  for (const Algorithm& algorithm : algorithms()) {
+  for (const Algorithm& algorithm : algorithms_to_test()) {
     std::string verdict;
     try {
       if (!engine) engine.emplace(device, settings.engine, settings.cache_dir).hide_progress();
       const auto cache = LightCache::obtain(small_dataset(algorithm, test.segments), {});
-      const LoadReport report = engine->load(algorithm, cache);
+      const LoadReport report = engine->load(algorithm, cache, first_height);
       if (report.segment_bytes.size() != test.segments) {
         throw SelfTestFailed("it made " + std::to_string(report.segment_bytes.size()) +
                              " segments");
       }
-      check_hashes(*engine, cache.dataset());
+      check_hashes(*engine, algorithm, cache.dataset(), first_height, many_nonces);
+      if (algorithm.family == Family::kawpow) {
+        const std::uint64_t next_period = first_height + algorithm.kawpow.blocks_per_period;
+        check_hashes(*engine, algorithm, cache.dataset(), next_period, few_nonces);
+      }
       verdict = "ok (" + report.code_path + ")";
     } catch (const std::runtime_error& error) {
       verdict = std::string("FAILED: ") + error.what();
@@ -120,7 +136,7 @@ class SelftestCommand : public Command {
     for (const Device& device : devices_to_test(settings.choice)) {
       for (const Case& test : cases_for(device.info)) {
         failures += check_case(device, test, settings);
-        checks += algorithms().size();
+        checks += algorithms_to_test().size();
       }
     }
     std::cout << checks - failures << " of " << checks << " checks passed\n";

@@ -14,9 +14,10 @@ struct DatasetId {
   static DatasetId of(const pool::Job& job) { return {job.algorithm, job.epoch}; }
 
   [[nodiscard]] DatasetSpec spec() const { return dataset_of(*algorithm, epoch); }
-  /// "etchash epoch 433".
+  /// "etchash epoch 433", or "fishhash".
   [[nodiscard]] std::string text() const {
-    return std::string(algorithm->name) + " epoch " + std::to_string(epoch.number);
+    const std::string name(algorithm->name);
+    return algorithm->has_epochs() ? name + " epoch " + std::to_string(epoch.number) : name;
   }
 
   bool operator==(const DatasetId&) const = default;

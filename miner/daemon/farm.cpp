@@ -1,5 +1,7 @@
 #include "miner/daemon/farm.h"
 
+#include "kernels/algo/light_hash.h"
+
 namespace dagmine {
 namespace {
 
@@ -21,13 +23,16 @@ void Farm::set_job(pool::JobPtr job) {
 
 std::shared_ptr<Farm::Space> Farm::space_for(const pool::Job& job) {
   for (const auto& space : spaces_) {
-    if (space->header == job.work.header && space->prefix == job.prefix) return space;
+    if (space->algorithm == job.algorithm && space->prefix == job.prefix &&
+        hashes_alike(*job.algorithm, space->work, job.work)) {
+      return space;
+    }
   }
   // With no prefix every rig of a pool has the same nonces. Half of them is more than enough, and
   // lets the range start anywhere in the other half without wrapping.
   const NonceRange all = job.prefix.digits > 0 ? job.prefix.range()
                                                : NonceRange{random_() >> 1, std::uint64_t{1} << 63};
-  auto space = std::make_shared<Space>(Space{++last_space_, job.work.header, job.prefix});
+  auto space = std::make_shared<Space>(Space{++last_space_, job.algorithm, job.work, job.prefix});
   const std::uint64_t each = all.count / accounts_.size();
   for (std::size_t device = 0; device < accounts_.size(); ++device) {
     space->left.push_back({all.first + device * each, each});

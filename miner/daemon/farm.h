@@ -48,10 +48,11 @@ class Farm {
   }
 
  private:
-  /// The nonces of one header and prefix, which every repeat of a job goes on with.
+  /// The nonces of one prefix for work that hashes alike. Every repeat of a job goes on with them.
   struct Space {
     std::uint64_t number = 0;
-    Hash256 header;
+    const Algorithm* algorithm = nullptr;
+    Work work;
     pool::NoncePrefix prefix;
     std::vector<NonceRange> left;  ///< For each device.
   };

@@ -65,7 +65,8 @@ void Supervisor::follow_farm() {
   const bool has_dataset = run.loaded && run.loaded->id == wanted;
   if (wanted && !has_dataset && wanted != run.refused) {
     const LightCachePtr cache = host_.light_cache(*wanted);
-    if (cache && send(LoadDataset{std::string(job->algorithm->name), cache->spec()}, cache->fd())) {
+    const std::string algorithm(job->algorithm->name);
+    if (cache && send(LoadDataset{algorithm, cache->spec(), job->work.height}, cache->fd())) {
       run.loading = wanted;
       run.loaded.reset();
       run.refused.reset();

@@ -18,8 +18,8 @@ class Verifier {
     ++waiting_;
     thread_.run([this, share = std::move(share), cache = std::move(cache)] {
       const Solution& solution = share.solution;
-      const bool correct =
-          light_hash(*share.job->algorithm, cache->dataset(), share.job->work, solution.nonce) == solution.result;
+      const bool correct = light_hash(*share.job->algorithm, cache->dataset(), share.job->work,
+                                      solution.nonce) == solution.result;
       return [this, share, correct] {
         --waiting_;
         done_(share, correct);

@@ -77,8 +77,9 @@ class MiningLoop {
   void submit() {
     NonceRange& left = search_.nonces;
     const NonceRange nonces{left.first, std::min(left.count, batch_size_)};
-    if (in_flight_.empty()) batch_began_ = Clock::now();
     engine_.submit({search_.work, nonces});
+    // Only now, so that a wait for a period's program counts as latency and not as hashing.
+    if (in_flight_.empty()) batch_began_ = Clock::now();
     in_flight_.push_back(search_.job);
     left = {left.first + nonces.count, left.count - nonces.count};
     next_nonce_[search_.space] = left.first;

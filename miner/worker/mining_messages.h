@@ -14,8 +14,8 @@ inline constexpr std::size_t remembered_spaces = 256;
 /// To a worker that has the job's dataset: search this, in place of whatever came before.
 struct Search {
   std::uint64_t job = 0;  ///< Counts up from 1.
-  /// Jobs with the same header and prefix share a nonce space. In one that it has searched, the
-  /// worker goes on from where it was, as the supervisor's knowledge of that lags.
+  /// Jobs with the same header, period and prefix share a nonce space. In one that it has searched,
+  /// the worker goes on from where it was, as the supervisor's knowledge of that lags.
   std::uint64_t space = 0;
   Work work;
   NonceRange nonces;

@@ -8,8 +8,9 @@ RemoteEngine::RemoteEngine(const Device& device, const EngineOptions& options,
                            const std::filesystem::path& cache_dir)
     : worker_(engine_role, device, options, cache_dir) {}
 
-LoadReport RemoteEngine::load(const Algorithm& algorithm, const LightCache& cache) {
-  worker_.send(LoadDataset{std::string(algorithm.name), cache.spec()}, cache.fd());
+LoadReport RemoteEngine::load(const Algorithm& algorithm, const LightCache& cache,
+                              std::uint64_t height) {
+  worker_.send(LoadDataset{std::string(algorithm.name), cache.spec(), height}, cache.fd());
   return expect<LoadReport>(worker_.receive());
 }
 

@@ -13,7 +13,7 @@ class RemoteEngine {
 
   void hide_progress() { worker_.hide_progress(); }
 
-  LoadReport load(const Algorithm& algorithm, const LightCache& cache);
+  LoadReport load(const Algorithm& algorithm, const LightCache& cache, std::uint64_t height);
   BatchResult search(const Batch& batch);
 
  private:

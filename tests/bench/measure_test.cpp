@@ -4,7 +4,7 @@
 
 #include <deque>
 
-#include "kernels/algo/ethash.h"
+#include "kernels/algo/light_hash.h"
 
 namespace dagmine::bench {
 namespace {
@@ -19,6 +19,10 @@ class TimedEngine : public Engine {
   std::function<double(double)> rate_at = [](double) { return 400; };
   std::function<void(BatchResult&)> tamper = [](BatchResult&) {};
   std::function<SensorReading()> sense = [] { return SensorReading{}; };
+  const Algorithm* algorithm = find_algorithm("ethash");
+  std::uint64_t first_height = 0;
+  std::uint64_t height = 0;  ///< Of the batch that is running.
+  Seconds compile_time{};    ///< Each change of height makes `submit` wait this long.
   Seconds clock{};
   std::deque<Batch> in_flight;
   std::size_t times_idle = 0;
@@ -27,12 +31,12 @@ class TimedEngine : public Engine {
     std::vector<Row> cache(31);
     build_light_cache({}, cache);
     const LightDataset dataset{{.cache_rows = 31, .pages = 509, .parents = 1}, cache};
-    return measure(*this, algorithm_named("ethash"), dataset, duration,
+    return measure(*this, *algorithm, dataset, first_height, duration,
                    {.now = [&] { return clock; }, .sense = sense}, [](std::string_view, double) {});
   }
 
-  LoadReport load(const Algorithm& /*algorithm*/, const LightDataset& dataset, std::uint64_t /*height*/,
-                  const Progress& /*progress*/) override {
+  LoadReport load(const Algorithm& /*algorithm*/, const LightDataset& dataset,
+                  std::uint64_t /*height*/, const Progress& /*progress*/) override {
     dataset_ = dataset;
     return {.layout = Layout::split,
             .segment_bytes = {1, 1, 1},
@@ -44,6 +48,8 @@ class TimedEngine : public Engine {
   void submit(const Batch& batch) override {
     EXPECT_LT(in_flight.size(), max_in_flight);
     times_idle += in_flight.empty() ? 1 : 0;
+    if (!in_flight.empty() && in_flight.back().work.height != batch.work.height)
+      clock += compile_time;
     in_flight.push_back(batch);
   }
 
@@ -51,8 +57,9 @@ class TimedEngine : public Engine {
     BatchResult result{.batch = in_flight.at(0)};
     in_flight.pop_front();
     const auto& [work, nonces] = result.batch;
+    height = work.height;
     for (std::uint64_t nonce = nonces.first; nonces.contains(nonce); ++nonce) {
-      const HashResult hash = ethash(dataset_, work.header, nonce);
+      const HashResult hash = light_hash(*algorithm, dataset_, work, nonce);
       if (work.target.is_met_by(hash.final_hash)) result.solutions.push_back({nonce, hash});
     }
     clock += Seconds(static_cast<double>(nonces.count) / rate_at(clock.count()));
@@ -84,6 +91,31 @@ TEST(Measure, ReportsTheRateBesideTheCeilingAndWhatTheEngineChose) {
   EXPECT_EQ(point.segments, 3U);
   EXPECT_EQ(engine.times_idle, 1U);
   EXPECT_LT(engine.clock, Seconds(1));
+}
+
+TEST(Measure, KawpowsRateIsTheMeanOfTwelvePeriodsWithoutTheWaitsBetweenThem) {
+  TimedEngine engine;
+  engine.algorithm = find_algorithm("kawpow");
+  engine.first_height = 300;
+  engine.compile_time = Seconds(5);
+  engine.rate_at = [&](double) { return engine.height == 306 ? 220 : 100; };
+  const Point point = engine.run(Seconds(0.1));
+  EXPECT_NEAR(point.hashrate, 110, 1e-6);
+  EXPECT_NEAR(point.spread, 0, 1e-6);
+  EXPECT_EQ(point.first_period, 100);
+  ASSERT_EQ(point.period_hashrates.size(), 12);
+  EXPECT_NEAR(point.period_hashrates[2], 220, 1e-6);
+  EXPECT_EQ(engine.height, 333);
+}
+
+TEST(Measure, AWrongProgramInOnePeriodFailsThePoint) {
+  TimedEngine engine;
+  engine.algorithm = find_algorithm("kawpow");
+  engine.tamper = [](BatchResult& result) {
+    if (result.batch.work.height != 12) return;
+    for (Solution& solution : result.solutions) solution.result.mix_hash = {};
+  };
+  EXPECT_THROW(engine.run(Seconds(0.1)), SelfTestFailed);
 }
 
 TEST(Measure, WaitsForADriftingClockToSettle) {

@@ -60,6 +60,30 @@ std::vector<std::string> pools_of(const Config& config) {
   return pools;
 }
 
+constexpr const char* two_coins = R"({"coin": "RVN", "pools": [
+  {"url": "a.example:1", "user": "A"}, {"url": "b.example:2", "user": "B", "coin": "iron"}]})";
+
+TEST(Coin, PicksTheAlgorithmOfAllPoolsOrOfOne) {
+  EXPECT_THAT(pools_of(load(two_coins)),
+              ElementsAre("a.example A  x kawpow", "b.example B  x fishhash"));
+  EXPECT_THAT(pools_of(load(two_coins, {.coin = "firo"})),
+              ElementsAre("a.example A  x firopow", "b.example B  x firopow"));
+  EXPECT_EQ(load(two_coins, {.algorithm = "ethash"}).algorithm->name, "ethash");
+  EXPECT_EQ(load(two_pools, {.algorithm = "kawpow", .coin = "quai"}).algorithm->name, "kawpow");
+}
+
+TEST(Coin, OneThatIsUnknownOrContradictsTheAlgorithmIsRefused) {
+  EXPECT_THAT(error_of(two_coins, {.coin = "btc"}),
+              HasSubstr(R"(--coin: "btc" is not one of etc,)"));
+  EXPECT_THAT(error_of(two_coins, {.algorithm = "rvn"}), HasSubstr("its algorithm is kawpow"));
+  EXPECT_THAT(error_of(two_coins, {.algorithm = "ethash", .coin = "etc"}),
+              HasSubstr(R"(--coin: "etc" uses etchash, not ethash)"));
+  EXPECT_THAT(error_of(R"({"coin": "evr", "algorithm": "kawpow"})"),
+              HasSubstr(R"(coin: "evr" uses evrprogpow, not kawpow)"));
+  EXPECT_THAT(error_of(R"({"pools": [{"url": "a:1", "Coin": "mewc", "algorithm": "kawpow"}]})"),
+              HasSubstr(R"(pools[0].coin: "mewc" uses meowpow)"));
+}
+
 TEST(ConfigFile, EveryKeyReachesItsSetting) {
   const Config config = load(two_pools);
   EXPECT_THAT(pools_of(config),

@@ -44,6 +44,22 @@ TEST(Farm, WithNoPrefixEachRigStartsElsewhereAndNeverWraps) {
   EXPECT_EQ(starts.size(), 50);
 }
 
+TEST(Farm, TheSameHeaderInAnotherPeriodIsOtherWork) {
+  Farm farm(1, 1);
+  const auto search_at = [&](std::uint64_t height) {
+    pool::Job job = tiny_job(1);
+    job.algorithm = find_algorithm("kawpow-tiny");
+    job.work.height = height;
+    farm.set_job(shared(job));
+    return *farm.search_for(0);
+  };
+  const Search first = search_at(3);
+  farm.record(0, searched(first, 1000));
+  EXPECT_EQ(search_at(6).nonces, first.nonces);
+  EXPECT_NE(search_at(6).space, first.space);
+  EXPECT_EQ(search_at(5).nonces.first, first.nonces.first + 1000);
+}
+
 TEST(Farm, AJobThatComesAgainGoesOnWhereItWas) {
   Farm farm(1, 1);
   farm.set_job(shared(tiny_job(1)));

@@ -18,7 +18,8 @@ struct EndOfTest : std::exception {};
 /// Batches hold 10 nonces, and multiples of 25 win.
 class FakeEngine : public Engine {
  public:
-  LoadReport load(const Algorithm&, const LightDataset&, std::uint64_t, const Progress& progress) override {
+  LoadReport load(const Algorithm&, const LightDataset&, std::uint64_t,
+                  const Progress& progress) override {
     EXPECT_TRUE(in_flight.empty());
     on_load();
     progress("building", 0.5);

@@ -175,6 +175,13 @@ TEST_F(SupervisorTest, AnotherEpochEndsTheLoadInHand) {
   EXPECT_EQ(order<LoadDataset>().spec.seed, seed_of({2, 2}));
 }
 
+TEST_F(SupervisorTest, ALoadNamesTheHeightThatWillBeMinedFirst) {
+  pool::Job job = tiny_job(1);
+  job.work.height = 1234;
+  give(job);
+  EXPECT_EQ(order<LoadDataset>().height, 1234);
+}
+
 TEST_F(SupervisorTest, TheDatasetOutlastsThePool) {
   give(tiny_job(1));
   bring_up();
