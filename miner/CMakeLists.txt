@@ -1,5 +1,6 @@
 # What every command stands on: the console, worker processes, light caches and device choice.
 add_library(dagmine_host STATIC
+  commands/demo_plan.cpp
   console/log.cpp console/progress.cpp
   devices/choice.cpp devices/device.cpp devices/discovery.cpp devices/fit.cpp
   light_cache.cpp

@@ -27,7 +27,7 @@ Books::Books(const Algorithm& algorithm, const ServerOptions& options,
       seed_(seed),
       epoch_(std::move(epoch)),
       height_(options.first_height.value_or(first_height_of(algorithm, epoch_->epoch))),
-      pacer_(options.shares_per_second, now) {}
+      pacer_(options.shares_per_second, now, options.first_hashes_per_share) {}
 
 const IssuedJob& Books::issue_job() {
   const bool is_first = jobs_.empty();

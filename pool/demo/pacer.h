@@ -14,8 +14,11 @@ class Pacer {
  public:
   static constexpr double first_hashes_per_share = 1 << 17;
 
-  Pacer(double shares_per_second, Clock::time_point now)
-      : shares_per_second_(shares_per_second), since_(now) {}
+  /// `start` is for a miner whose speed is roughly known.
+  Pacer(double shares_per_second, Clock::time_point now, std::optional<double> start = {})
+      : shares_per_second_(shares_per_second),
+        hashes_per_share_(start.value_or(first_hashes_per_share)),
+        since_(now) {}
 
   [[nodiscard]] double hashes_per_share() const { return hashes_per_share_; }
 
@@ -30,7 +33,7 @@ class Pacer {
   [[nodiscard]] double shares_expected(Clock::time_point now) const;
 
   double shares_per_second_;
-  double hashes_per_share_ = first_hashes_per_share;
+  double hashes_per_share_;
   Clock::time_point since_;
   Clock::time_point backlog_until_;
   std::optional<std::uint32_t> shares_;  ///< Since `since_`; empty while paused.

@@ -25,6 +25,8 @@ struct ServerOptions {
   std::chrono::milliseconds job_interval{2000};
   /// Each miner's difficulty adapts until it sends about this many.
   double shares_per_second = 4;
+  /// Where it starts. The default suits a CPU.
+  std::optional<double> first_hashes_per_share;
   /// If set, the difficulty stays at this.
   std::optional<double> hashes_per_share;
   /// For Ethash and Etchash: if set, the other dialects are refused, as a real pool would. The

@@ -120,6 +120,25 @@ TEST_F(BenchCommand, MeasuresWritesEveryReportAndMakesThemAgainOffline) {
   EXPECT_EQ(json::parse(file("out"))["points"].size(), 6U);
 }
 
+TEST_F(BenchCommand, RecordsKawpowsPeriodsAndGivesFishhashItsOneDataset) {
+  ASSERT_EQ(run("--backend cpu -a kawpow-tiny,fishhash-tiny --epoch 2 --seconds 0.02 "
+                "--json a.json"),
+            0)
+      << said();
+  const json points = json::parse(file("a.json"))["points"];
+  ASSERT_EQ(points.size(), 2U);
+  EXPECT_EQ(points[0]["first_period"], 5000);
+  EXPECT_EQ(points[0]["period_hashrates"].size(), 12U);
+  EXPECT_EQ(points[0]["bandwidth"], points[0]["hashrate"].get<double>() * 16384);
+  EXPECT_EQ(points[1]["epoch"], 0);
+  EXPECT_EQ(points[1]["verified"], true);
+  EXPECT_FALSE(points[1].contains("period_hashrates"));
+
+  ASSERT_EQ(run("--no-measure --compare a.json --json -"), 0) << said();
+  EXPECT_EQ(json::parse(file("out"))["points"][0]["period_hashrates"],
+            points[0]["period_hashrates"]);
+}
+
 TEST_F(BenchCommand, ACrashCostsOnePointAndCtrlCKeepsTheRest) {
   start("--backend cpu --sizes 64K:200M:64K --seconds 0.1 --json a.json");
   ASSERT_TRUE(await_line_with("H/s")) << said();
@@ -145,6 +164,8 @@ TEST_F(BenchCommand, RefusesMistakesBeforeItMeasures) {
                                      {"--hashes-in-flight 3", "--hashes-in-flight: hashes in"},
                                      {"--seconds 0", "--seconds:"},
                                      {"--epoch 4096", "--epoch:"},
+                                     {"--coin mewc --epoch 1024", "past the last epoch of meowpow"},
+                                     {"--coin btc", "--coin:"},
                                      {"--csv gone/a.csv", "--csv: cannot write"},
                                      {"--csv a --compare ./a", "already named by another flag"},
                                      {"--compare gone.csv", "--compare: gone.csv: No such file"},

@@ -114,8 +114,9 @@ TEST(Json, GivesBackAllThatWasMeasured) {
   series.origin = {.version = "0.1.0", .started = "2026-12-25T12:00:00Z"};
   series.device = {"cuda:1", "cuda", "Card \"Ü\"", "Maker", "580", "0000:01:00.0", true, 132, 9, 7};
   series.chunk_bytes = gib;
-  series.add({4 * gib, 420, "split", "why", 5,    "shuffle", 128, 8,    99,   5e8,
-              0.001,   9,   4e12,    5e12,  0.25, true,      700, 1700, 3200, {"thermal"}});
+  series.add({4 * gib, 420,  "split", "why", 5,          "shuffle",  128,  8,
+              99,      5e8,  0.001,   9,     {4e8, 6e8}, 7,          4e12, 5e12,
+              0.25,    true, 700,     1700,  3200,       {"thermal"}});
   series.add({.dag_bytes = 200 * gib, .skipped = "no room", .does_not_fit = true});
   Series other = series;
   other.origin = {.source = "older.json", .version = "0.0.9"};

@@ -5,7 +5,8 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "kernels/algo/ethash.h"
+#include "kernels/algo/fishhash.h"
+#include "kernels/algo/light_hash.h"
 #include "kernels/devices.h"
 #include "tests/e2e/program.h"
 #include "tests/support/owned_dataset.h"
@@ -44,6 +45,14 @@ TEST(CommandLine, AMistakeExitsWith2AndIsNamed) {
       {hash + "--height 0", "--nonce"},
       {hash + "--height 0 --nonce xyz", "--nonce"},
       {hash + "--height 99999999999 --nonce 0", "--height"},
+      {hash + "--nonce 0", "--height is required"},
+      {hash + "--coin rvn --height 0 --nonce 0", "uses kawpow, not ethash"},
+      {"hash --header 00 --height 0 --nonce 0", "--algo or --coin"},
+      {"hash --coin iron --nonce 0 --header " + std::string(64, '0'), "360 hex digits"},
+      {"--coin btc -o 127.0.0.1:1 -u x", "rvn"},
+      {"demo --serve --coin iron --epoch 1", "past the last epoch of fishhash"},
+      {"demo --epoch 1 --height 1", "only one of"},
+      {"demo --hashes-per-share 0", "--hashes-per-share"},
       {"worker mine", "starts its workers itself"},
   };
   for (const auto& [arguments, complaint] : cases) {
@@ -62,18 +71,43 @@ TEST(CommandLine, TheVersionNamesEveryBackEnd) {
 }
 
 TEST(Hash, TheLightCacheAndTheMiningKernelBothGiveTheReferenceAnswer) {
-  const std::string header(64, 'a');
-  const OwnedDataset dataset(dataset_of(algorithm_named("ethash-tiny"), {2, 2}));
-  const HashResult expected = ethash(dataset.light(), *parse_hash(header), 0xffff'ffff'ffff'fffe);
-  for (const bool on_device : {false, true}) {
-    Program program("hash -a ethash-tiny --height 60000 --nonce fffffffffffffffe --header " +
-                    header + (on_device ? " --backend cpu" : ""));
-    ASSERT_EQ(program.wait(), 0);
-    EXPECT_EQ(program.output(), R"({"mix_hash": ")" + to_hex(expected.mix_hash) +
-                                    R"(", "final_hash": ")" + to_hex(expected.final_hash) +
-                                    "\"}\n");
-    EXPECT_EQ(program.log().find("cpu:0: building") != std::string::npos, on_device);
+  for (const std::string name : {"ethash-tiny", "kawpow-tiny", "fishhash-tiny"}) {
+    const Algorithm& algorithm = algorithm_named(name);
+    const Work work = made_up_work(algorithm, {}, 60'007, {});
+    const OwnedDataset dataset(dataset_of(algorithm, *epoch_at_height(algorithm, work.height)));
+    const HashResult expected = light_hash(algorithm, dataset.light(), work, 0xffff'ffff'ffff'fffe);
+    const std::string command =
+        "hash --nonce fffffffffffffffe -a " + name + " --header " +
+        (algorithm.family == Family::fishhash ? to_hex(with_nonce(work.block, 77))
+                                              : to_hex(work.header) + " --height 60007");
+    for (const bool on_device : {false, true}) {
+      Program program(command + (on_device ? " --backend cpu" : ""));
+      ASSERT_EQ(program.wait(), 0);
+      EXPECT_EQ(program.output(), R"({"mix_hash": ")" + to_hex(expected.mix_hash) +
+                                      R"(", "final_hash": ")" + to_hex(expected.final_hash) +
+                                      "\"}\n");
+      EXPECT_EQ(program.log().find("cpu:0: building") != std::string::npos, on_device);
+    }
   }
+}
+
+TEST(Demo, CrossesPeriodsAndAnEpochWithNoShareRejectedOrInvalid) {
+  Program program(
+      "demo -a kawpow-tiny --height 7464 --blocks-per-job 3 --job-interval 0.1 --backend cpu "
+      "--hashes-per-share 4096 --cpu-threads 1 --api-bind off --duration 600");
+  ASSERT_TRUE(program.logs("dataset of kawpow-tiny epoch 1"));
+  ASSERT_TRUE(eventually([&] {
+    // Shares of the old epoch may still be on their way, but not as many as these.
+    const std::string log = program.log();
+    std::size_t at = log.find("dataset of kawpow-tiny epoch 1");
+    for (int shares = 0; shares < 70 && at != std::string::npos; ++shares) {
+      at = log.find("share accepted", at + 1);
+    }
+    return at != std::string::npos;
+  }));
+  EXPECT_EQ(program.stop(SIGINT), 0);
+  EXPECT_THAT(program.output(), ContainsRegex("shares .* accepted, 0 rejected, .* 0 invalid"));
+  EXPECT_THAT(program.output(), ContainsRegex("[0-9]{2} period changes; on into epoch 1"));
 }
 
 TEST(Demo, EndsWithAcceptedShares) {
@@ -130,10 +164,19 @@ TEST(Devices, ADriverThatCrashesCostsOnlyItsOwnDevices) {
   EXPECT_GT(cpu["largest_epoch"]["ethash-tiny"], 0);
 }
 
+TEST(Devices, TheDagsThatFitAreThoseOfChains) {
+  Program program("devices --backend cpu");
+  ASSERT_EQ(program.wait(), 0);
+  EXPECT_THAT(program.output(), ContainsRegex("DAGs that fit .*kawpow.*fishhash"));
+  EXPECT_THAT(program.output(), Not(HasSubstr("tiny")));
+}
+
 TEST(Selftest, PassesOnTheCpu) {
   Program program("selftest --backend cpu");
   EXPECT_EQ(program.wait(), 0);
-  EXPECT_THAT(program.output(), ContainsRegex("cpu:0 +etchash +single, 1 segment +ok"));
+  for (const std::string name : {"etchash", "kawpow", "meowpow", "fishhash"}) {
+    EXPECT_THAT(program.output(), ContainsRegex("cpu:0 +" + name + " +single, 1 segment +ok"));
+  }
   EXPECT_THAT(program.output(), Not(HasSubstr("FAILED")));
 }
 

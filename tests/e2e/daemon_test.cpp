@@ -19,22 +19,25 @@ using nlohmann::json;
 using testing::HasSubstr;
 using testing::Not;
 
-pool::demo::EpochData tiny_epoch(std::uint32_t number) {
+pool::demo::EpochData tiny_epoch(std::uint32_t number,
+                                 const std::string& algorithm = "ethash-tiny") {
   const Epoch epoch{number, number};
   const auto cache = std::make_shared<LightCache>(
-      LightCache::obtain(dataset_of(algorithm_named("ethash-tiny"), epoch), {}));
+      LightCache::obtain(dataset_of(algorithm_named(algorithm), epoch), {}));
   return {epoch, cache->dataset(), cache};
 }
 
 class Daemon : public testing::Test {
  protected:
-  void start_pool() { pool.emplace(algorithm_named("ethash-tiny"), tiny_epoch(0), pool_options); }
+  void start_pool() {
+    pool.emplace(algorithm_named(algorithm), tiny_epoch(0, algorithm), pool_options);
+  }
 
   /// Starts as a pool's own command line would: with no "run".
   void start(const std::string& flags = "--backend cpu",
              std::vector<std::string> environment = {}) {
     if (!pool) start_pool();
-    miner.emplace("-a ethash-tiny -o " + pool->url() +
+    miner.emplace("-a " + algorithm + " -o " + pool->url() +
                       " -u secret-wallet -p secret-password --cpu-threads 1 "
                       "--api-bind 127.0.0.1:0 " +
                       flags,
@@ -63,6 +66,7 @@ class Daemon : public testing::Test {
     EXPECT_EQ(pool->counts().rejected, 0);
   }
 
+  std::string algorithm = "ethash-tiny";
   pool::demo::ServerOptions pool_options{.job_interval = 100ms, .hashes_per_share = 1 << 15};
   std::optional<pool::demo::Server> pool;
   std::optional<Program> miner;
@@ -122,6 +126,59 @@ TEST_F(Daemon, FollowsTheEpochThereAndBack) {
   }
   EXPECT_EQ(device()["restarts"], 0);
   expect_clean_end();
+}
+
+TEST_F(Daemon, MinesFishhash) {
+  algorithm = "fishhash-tiny";
+  start();
+  ASSERT_TRUE(earns_shares());
+  EXPECT_EQ(stats()["algorithm"], algorithm);
+  expect_clean_end();
+}
+
+TEST_F(Daemon, KawpowHeightsThatJumpAndGoBackGiveNoShareOfTheWrongProgram) {
+  algorithm = "kawpow-tiny";
+  pool_options.hashes_per_share = 1 << 12;
+  pool_options.first_height = 3000;
+  pool_options.blocks_per_job = 20;
+  start();
+  ASSERT_TRUE(eventually([&] { return pool->counts().heights >= 5; }));
+  const auto height_is = [&](std::uint64_t least, std::uint64_t most) {
+    return eventually([&] {
+      const json height = stats()["job"]["height"];
+      return height >= least && height <= most;
+    });
+  };
+  // Back within the dataset in hand, on into another, and back again.
+  for (const std::uint32_t epoch : {0, 3, 0}) {
+    pool->set_epoch(tiny_epoch(epoch, algorithm));
+    ASSERT_TRUE(height_is(epoch * 7500, epoch * 7500 + 2999));
+    ASSERT_TRUE(earns_shares());
+  }
+  EXPECT_EQ(device()["restarts"], 0);
+  expect_clean_end();
+}
+
+TEST_F(Daemon, FailsOverToAPoolOfAnotherAlgorithm) {
+  algorithm = "kawpow-tiny";
+  pool_options.hashes_per_share = 1 << 12;
+  start_pool();
+  const pool::demo::Server backup(algorithm_named("fishhash-tiny"), tiny_epoch(0, "fishhash-tiny"),
+                                  pool_options);
+  const TempFolder folder;
+  const std::string config = folder.path() / "config.json";
+  std::ofstream(config) << json{
+      {"algorithm", algorithm},
+      {"pools",
+       {{{"url", pool->url()}, {"user", "a"}},
+        {{"url", backup.url()}, {"user", "b"}, {"algorithm", "fishhash-tiny"}}}}};
+  miner.emplace("run --backend cpu --cpu-threads 1 --api-bind off -c " + config);
+  ASSERT_TRUE(eventually([&] { return pool->counts().accepted >= 3; }));
+  pool.reset();
+  ASSERT_TRUE(eventually([&] { return backup.counts().accepted >= 3; }));
+  EXPECT_EQ(miner->stop(SIGTERM), 0);
+  EXPECT_EQ(backup.counts().rejected, 0);
+  EXPECT_THAT(miner->log(), Not(HasSubstr("invalid share")));
 }
 
 TEST_F(Daemon, AKilledWorkerIsReplacedAndRepeatsNoShareOfALongJob) {

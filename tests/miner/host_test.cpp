@@ -4,6 +4,7 @@
 #include <future>
 
 #include "kernels/algo/ethash.h"
+#include "miner/commands/demo_plan.h"
 #include "miner/console/log.h"
 #include "miner/daemon/verifier.h"
 #include "miner/devices/choice.h"
@@ -162,6 +163,28 @@ TEST(Fit, TheLargestEpochLeavesRoomForTheLightCache) {
   EXPECT_EQ(
       largest_epoch_that_fits(ethash, {.total_memory_bytes = 4 * gib, .free_memory_bytes = gib}),
       std::nullopt);
+}
+
+TEST(DemoPlan, AGpuGetsAChainsEpochAndACpuTheFirst) {
+  const std::array gpu{DeviceInfo{.backend = Backend::cuda, .is_gpu = true}};
+  const std::array cpu{DeviceInfo{.backend = Backend::cpu, .is_gpu = false}};
+  for (const auto& [name, epoch] : {std::pair{"etchash", 433},
+                                    {"ethash", 433},
+                                    {"kawpow", 625},
+                                    {"firopow", 650},
+                                    {"fishhash", 0},
+                                    {"kawpow-tiny", 0}}) {
+    EXPECT_EQ(demo_epoch(algorithm_named(name), gpu), epoch) << name;
+    EXPECT_EQ(demo_epoch(algorithm_named(name), cpu), 0) << name;
+  }
+}
+
+TEST(DemoPlan, TheNextEpochIsPreparedOnlyIfTheHeightNearsIt) {
+  const Algorithm& kawpow = algorithm_named("kawpow");
+  EXPECT_EQ(epoch_in_reach(kawpow, 7470, 3), (Epoch{1, 1}));
+  EXPECT_FALSE(epoch_in_reach(kawpow, 7499, 0));
+  EXPECT_FALSE(epoch_in_reach(kawpow, 0, 3));
+  EXPECT_EQ(epoch_in_reach(algorithm_named("firopow"), 1'205'090, 1), (Epoch{650, 650}));
 }
 
 }  // namespace
