@@ -24,6 +24,7 @@ template <class Operation>
 [[gnu::always_inline]] inline void combine(Column& out, const Column& a, const Column& b,
                                            const Operation& operation) {
 #pragma GCC ivdep
+#pragma GCC unroll 8
   for (std::uint32_t i = 0; i < Column::size; ++i) out.words[i] = operation(a.words[i], b.words[i]);
 }
 
@@ -37,11 +38,14 @@ template <class Operation>
   return sum * 0x01010101 >> 24;
 }
 
-/// Ones where the word has its leading zeros.
+/// Ones where the word has its leading zeros. As a loop it would keep its caller from being
+/// vectorised.
 [[gnu::always_inline]] inline std::uint32_t above_top_bit(std::uint32_t word) {
-#pragma GCC unroll 5
-  for (int shift = 1; shift < 32; shift *= 2) word |= word >> shift;
-  return ~word;
+  word |= word >> 1;
+  word |= word >> 2;
+  word |= word >> 4;
+  word |= word >> 8;
+  return ~(word | word >> 16);
 }
 
 [[gnu::always_inline]] inline std::uint32_t rotated_left(std::uint32_t word, std::uint32_t count) {
