@@ -14,9 +14,10 @@ add_library(dagmine_cpu STATIC cpu/crew.cpp cpu/engine.cpp cpu/huge_pages.cpp cp
             cpu/routines.cpp)
 target_link_libraries(dagmine_cpu PUBLIC dagmine_engine Threads::Threads)
 
-add_library(dagmine_gpu STATIC gpu/device_dataset.cpp gpu/embedded_text.cpp gpu/engine.cpp
-            gpu/layout.cpp gpu/mailbox.cpp gpu/pipeline.cpp gpu/searcher.cpp gpu/source.cpp
-            gpu/tuner.cpp gpu/tuning_store.cpp)
+add_library(dagmine_gpu STATIC gpu/ceiling.cpp gpu/device_dataset.cpp gpu/embedded_text.cpp
+            gpu/engine.cpp gpu/kawpow_source.cpp gpu/layout.cpp gpu/mailbox.cpp gpu/pipeline.cpp
+            gpu/router.cpp gpu/routing_choice.cpp gpu/searcher.cpp gpu/source.cpp gpu/timing.cpp
+            gpu/topology.cpp gpu/tuner.cpp gpu/tuning_store.cpp gpu/windows.cpp)
 target_link_libraries(dagmine_gpu PUBLIC dagmine_engine Threads::Threads fmt::fmt-header-only)
 file(GLOB kernel_text CONFIGURE_DEPENDS device/*.h device/*.cl)
 dagmine_embed(dagmine_gpu ${kernel_text})
@@ -36,5 +37,5 @@ target_include_directories(dagmine_opencl SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 target_link_libraries(dagmine_opencl PUBLIC dagmine_gpu)
 
 add_library(dagmine_devices STATIC devices.cpp)
-target_link_libraries(dagmine_devices PUBLIC dagmine_engine 
+target_link_libraries(dagmine_devices PUBLIC dagmine_engine
                       PRIVATE dagmine_cpu dagmine_cuda dagmine_opencl)

@@ -15,7 +15,7 @@ namespace dagmine {
 /// process of its own, and opened in one that has loaded no other.
 struct Driver {
   Backend backend = Backend::cpu;
-  /// For OpenCL, the vendor's ICD file. Empty leaves it to the loader.
+  /// For OpenCL, the vendor's ICD file or library. Empty leaves it to the loader.
   std::string icd_file;
 
   bool operator==(const Driver&) const = default;

@@ -15,7 +15,7 @@ bool unset_or_power_of_two(std::uint32_t value, std::uint32_t least, std::uint32
 }  // namespace
 
 std::string_view to_string(Layout layout) {
-  constexpr std::array names{"auto", "single", "split"};
+  constexpr std::array names{"auto", "single", "split", "routed"};
   return names.at(static_cast<std::size_t>(layout));
 }
 
@@ -30,12 +30,15 @@ std::string EngineOptions::problem() const {
   if (chunk_bytes != 0 && chunk_bytes < 4 * kib) {
     return "a chunk must be at least 4 KiB; give a unit, as in 512M";
   }
-  if (!unset_or_power_of_two(tuning.group_size, 32, 256)) {
-    return "the group size must be 32, 64, 128 or 256";
+  if (!unset_or_power_of_two(tuning.group_size, 32, 1024)) {
+    return "the group size must be 32, 64, 128 or 256, or for KawPoW 512 or 1024";
   }
   if (!unset_or_power_of_two(tuning.hashes_in_flight, 1, 8)) {
     return "hashes in flight must be 1, 2, 4 or 8";
   }
+  if (window_bytes != 0 && window_bytes < 4 * kib)
+    return "a window must be at least 4 KiB; give a unit, as in 64G";
+  if (windows == 1 || windows > max_windows) return "there must be 2 to 16 windows";
   if (tuning.batch_size > 1U << 30) return "the batch size must be at most 1073741824";
   if (cpu_threads > 1024) return "CPU threads must be at most 1024";
   return {};

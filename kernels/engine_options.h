@@ -10,12 +10,15 @@ namespace dagmine {
 
 /// How the dataset is placed in a device's memory.
 enum class Layout {
-  automatic,  ///< One buffer where the driver allows it, else split.
+  automatic,  ///< One buffer where the driver allows it, and routed where that measures faster.
   single,     ///< One buffer, or a refusal.
   split,      ///< Several buffers.
+  routed,     ///< Each multiprocessor reads only what its TLB reaches.
 };
 
-inline constexpr Layout all_layouts[] = {Layout::automatic, Layout::single, Layout::split};
+inline constexpr Layout all_layouts[] = {Layout::automatic, Layout::single, Layout::split,
+                                         Layout::routed};
+inline constexpr std::uint32_t max_windows = 16;
 
 /// "auto", "single", ...
 std::string_view to_string(Layout layout);
@@ -23,7 +26,7 @@ std::optional<Layout> parse_layout(std::string_view name);
 
 /// The shape of a search. In a request, 0 leaves a value to the tuner.
 struct Tuning {
-  std::uint32_t group_size = 0;        ///< GPU threads in a work-group: 32 to 256, a power of two.
+  std::uint32_t group_size = 0;        ///< GPU threads in a work-group: 32 to 1024, a power of two.
   std::uint32_t hashes_in_flight = 0;  ///< For each team of GPU threads: 1, 2, 4 or 8.
   std::uint32_t batch_size = 0;        ///< Nonces in a batch: up to 2^30.
 
@@ -33,6 +36,9 @@ struct Tuning {
 struct EngineOptions {
   Layout layout = Layout::automatic;
   std::uint64_t chunk_bytes = 0;  ///< Caps one buffer, from 4 KiB up; 0 leaves it to the driver.
+  /// For routing, 0 leaves each to the TLB's reach: what a window covers, and how many there are.
+  std::uint64_t window_bytes = 0;
+  std::uint32_t windows = 0;
   Tuning tuning;
   std::uint32_t cpu_threads = 0;  ///< Up to 1024; 0 takes every core that the cgroup allows.
 

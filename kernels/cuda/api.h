@@ -42,11 +42,14 @@ struct Api {
   DAGMINE_IMPORT(cuModuleLoadData);
   DAGMINE_IMPORT(cuModuleUnload);
   DAGMINE_IMPORT(cuModuleGetFunction);
+  DAGMINE_IMPORT(cuFuncSetAttribute);
+  DAGMINE_IMPORT(cuOccupancyMaxActiveBlocksPerMultiprocessor);
   DAGMINE_IMPORT(cuStreamCreate);
   DAGMINE_IMPORT(cuStreamDestroy);
   DAGMINE_IMPORT(cuStreamQuery);
   DAGMINE_IMPORT(cuStreamSynchronize);
   DAGMINE_IMPORT(cuLaunchKernel);
+  DAGMINE_IMPORT(cuLaunchCooperativeKernel);
 };
 
 /// Loads and starts the driver on first use. Throws DeviceError if that fails.

@@ -57,6 +57,19 @@ DeviceInfo describe(std::uint32_t index) {
       .local_memory = "dedicated"};
 }
 
+gpu::Abilities abilities_of(CUdevice device) {
+  // The clock is in kHz, and memory transfers twice in each cycle.
+  const double transfers = 2e3 * attribute(device, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE);
+  return {.code_paths = {gpu::nvidia_warp_memory, gpu::nvidia_shuffle, gpu::local_memory},
+          .local_memory_bytes = static_cast<std::uint64_t>(
+              attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)),
+          // Acquire and release came with 7.0.
+          .can_cooperate = attribute(device, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH) != 0 &&
+                           attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) >= 7,
+          .peak_bandwidth =
+              transfers * attribute(device, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 8};
+}
+
 class Context : gpu::Uncopyable {
  public:
   explicit Context(CUdevice device) : device_(device) {
@@ -85,18 +98,42 @@ class Context : gpu::Uncopyable {
 
 class Module final : public gpu::Kernel {
  public:
-  Module(const std::string& image, const gpu::Source& source) : group_size(source.group_size) {
+  Module(const std::string& image, const gpu::Source& source, std::uint32_t multiprocessors)
+      : group_size_(source.group_size), local_bytes_(source.large_local_bytes) {
     CUmodule module = nullptr;
     check(api().cuModuleLoadData(&module, image.c_str()), "load a kernel");
     module_.reset(module);
-    check(api().cuModuleGetFunction(&function, module, source.entry.c_str()), "find a kernel");
+    check(api().cuModuleGetFunction(&function_, module, source.entry.c_str()), "find a kernel");
+    if (api().cuFuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                 static_cast<int>(local_bytes_)) != CUDA_SUCCESS) {
+      throw gpu::CompileError("the device lacks " + format_size(local_bytes_) + " of local memory");
+    }
+    if (source.is_cooperative) {
+      int groups = 0;
+      check(api().cuOccupancyMaxActiveBlocksPerMultiprocessor(
+                &groups, function_, static_cast<int>(group_size_), local_bytes_),
+            "size a cooperative launch");
+      resident_threads_ = groups * multiprocessors * group_size_;
+    }
   }
 
-  CUfunction function = nullptr;
-  std::uint32_t group_size;
+  [[nodiscard]] std::uint32_t resident_threads() const override { return resident_threads_; }
+
+  CUresult launch(std::uint64_t threads, CUstream stream, void** arguments) const {
+    const auto groups = static_cast<unsigned>((threads + group_size_ - 1) / group_size_);
+    return resident_threads_ != 0
+               ? api().cuLaunchCooperativeKernel(function_, groups, 1, 1, group_size_, 1, 1,
+                                                 local_bytes_, stream, arguments)
+               : api().cuLaunchKernel(function_, groups, 1, 1, group_size_, 1, 1, local_bytes_,
+                                      stream, arguments, nullptr);
+  }
 
  private:
   std::unique_ptr<CUmod_st, decltype(Api::cuModuleUnload)> module_{nullptr, api().cuModuleUnload};
+  CUfunction function_ = nullptr;
+  std::uint32_t group_size_;
+  std::uint32_t local_bytes_;
+  std::uint32_t resident_threads_ = 0;
 };
 
 class Stream final : public gpu::Stream {
@@ -109,7 +146,6 @@ class Stream final : public gpu::Stream {
 
   void launch(const gpu::Kernel& kernel, std::uint64_t threads,
               std::span<const gpu::Argument> arguments) override {
-    const auto& module = static_cast<const Module&>(kernel);
     // Little-endian, so the driver finds a 32-bit argument at the start of a 64-bit one.
     std::vector<std::uint64_t> values(arguments.size());
     std::vector<void*> pointers(arguments.size());
@@ -117,10 +153,7 @@ class Stream final : public gpu::Stream {
       values[i] = std::visit([](auto argument) { return value_of(argument); }, arguments[i]);
       pointers[i] = &values[i];
     }
-    const auto groups =
-        static_cast<unsigned>((threads + module.group_size - 1) / module.group_size);
-    check(api().cuLaunchKernel(module.function, groups, 1, 1, module.group_size, 1, 1, 0, stream_,
-                               pointers.data(), nullptr),
+    check(static_cast<const Module&>(kernel).launch(threads, stream_, pointers.data()),
           "launch a kernel");
   }
 
@@ -144,6 +177,7 @@ class Runtime final : public gpu::Runtime {
   Runtime(std::uint32_t index, CacheFolder cache)
       : info_(describe(index)),
         device_(device_at(index)),
+        abilities_(abilities_of(device_)),
         compiler_(compiler_for(device_)),
         cache_(std::move(cache)),
         context_(device_) {}
@@ -152,9 +186,7 @@ class Runtime final : public gpu::Runtime {
   [[nodiscard]] std::uint64_t free_memory_bytes() const override {
     return context_.free_memory_bytes();
   }
-  [[nodiscard]] std::vector<gpu::CodePath> code_paths() const override {
-    return {gpu::nvidia_warp_memory, gpu::nvidia_shuffle, gpu::local_memory};
-  }
+  [[nodiscard]] const gpu::Abilities& abilities() const override { return abilities_; }
 
   std::unique_ptr<gpu::Buffer> allocate(std::uint64_t size_bytes) override {
     return allocate_plain(size_bytes);
@@ -172,10 +204,10 @@ class Runtime final : public gpu::Runtime {
     std::optional<std::string> image = cache_.read(key);
     if (!image) {
       image = compiler_.compile(source).image;
-      cache_.write(key, *image);
+      if (source.is_worth_keeping) cache_.write(key, *image);
     }
     context_.enter();
-    return std::make_unique<Module>(*image, source);
+    return std::make_unique<Module>(*image, source, info_.compute_units);
   }
 
   std::unique_ptr<gpu::Stream> open_stream() override { return std::make_unique<Stream>(); }
@@ -183,6 +215,7 @@ class Runtime final : public gpu::Runtime {
  private:
   DeviceInfo info_;
   CUdevice device_;
+  gpu::Abilities abilities_;
   Compiler compiler_;
   CacheFolder cache_;
   Context context_;

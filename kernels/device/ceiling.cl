@@ -1,7 +1,7 @@
-// The limit that memory sets: each team reads 64 random pages, none of which depends on another,
-// with next to no arithmetic.
+// The limit that memory sets: each team reads 64 random pages or entries, none of which depends on
+// another, with next to no arithmetic.
 
-KERNEL read_at_random(DATASET_PARAMETERS, GLOBAL u32* mailbox, u32 seed) {
+KERNEL read_at_random(DATASET_PARAMETERS, GLOBAL u32* mailbox, u32 seed, u32 places) {
   OPEN_DATASET(dataset);
   u32 random = scramble(scramble(seed) + global_id() / TEAM_SIZE);
   u32 sum = 0;
@@ -11,7 +11,8 @@ KERNEL read_at_random(DATASET_PARAMETERS, GLOBAL u32* mailbox, u32 seed) {
     UNROLL
     for (u32 i = 0; i < IN_FLIGHT; ++i) {
       random = random * 747796405u + 2891336453u;
-      loaded[i] = load_once(quad_at(dataset, multiply_high(random, PAGES), local_id() % TEAM_SIZE));
+      const u32 page = multiply_high(random, places) * (TEAM_SIZE / 8);
+      loaded[i] = load_once(quad_at(dataset, page, team_lane()));
     }
     keep_order();
     UNROLL

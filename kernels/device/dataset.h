@@ -28,3 +28,12 @@ DEVICE GLOBAL uint4* quad_at(Dataset dataset, u32 page, u32 quad) {
 }
 
 #endif
+
+// An entry is two pages, and never straddles two segments.
+DEVICE GLOBAL uint4* entry_quad_at(Dataset dataset, u32 entry, u32 quad) {
+#if SEGMENTS == 1 && PAGES <= 1u << 29
+  return step_from(dataset, entry * 16 + quad, 1);  // Fewer instructions, up to 64 GiB.
+#else
+  return quad_at(dataset, entry * 2, quad);
+#endif
+}

@@ -19,6 +19,9 @@ typedef ulong u64;
 #define group_sync() barrier(CLK_LOCAL_MEM_FENCE)
 #define take_ticket(counter) atomic_inc(counter)
 #define multiply_high(a, b) mul_hi((u32)(a), (u32)(b))
+#define rotate_left(value, count) rotate((u32)(value), (u32)(count))
+#define leading_zeros(value) clz((u32)(value))
+#define one_bits(value) popcount((u32)(value))
 
 #else
 
@@ -34,7 +37,17 @@ typedef unsigned long long u64;
 #define group_sync() __syncthreads()
 #define take_ticket(counter) atomicAdd(counter, 1u)
 #define multiply_high(a, b) __umulhi(a, b)
+#define rotate_left(value, count) __funnelshift_l(value, value, count)
+#define leading_zeros(value) ((u32)__clz(value))
+#define one_bits(value) ((u32)__popc(value))
 
+#endif
+
+// For the one local variable of a kernel that may exceed 48 KiB. CUDA then sizes it at the launch.
+#ifdef __CUDA_ARCH__
+#define DECLARE_LARGE_LOCAL(Type, name) extern __shared__ Type name[]
+#else
+#define DECLARE_LARGE_LOCAL(Type, name) DECLARE_LOCAL Type name[1]
 #endif
 
 #define UNROLL _Pragma("unroll")
@@ -59,7 +72,7 @@ typedef unsigned long long u64;
 
 // team_shuffle(value, from, size) is `value` as thread `from` of a team of `size` has it.
 // Paths without it go through local memory.
-#if defined(PATH_NVIDIA_SHUFFLE) && defined(__OPENCL_C_VERSION__)
+#if defined(NVIDIA_WARPS) && defined(__OPENCL_C_VERSION__)
 #define HAS_SHUFFLE
 DEVICE u32 team_shuffle(u32 value, u32 from, u32 size) {
   u32 result;
@@ -68,7 +81,7 @@ DEVICE u32 team_shuffle(u32 value, u32 from, u32 size) {
                : "r"(value), "r"(from), "r"((32 - size) << 8 | 31));
   return result;
 }
-#elif defined(PATH_NVIDIA_SHUFFLE)
+#elif defined(NVIDIA_WARPS)
 #define HAS_SHUFFLE
 #define team_shuffle(value, from, size) __shfl_sync(~0u, value, from, size)
 #elif defined(PATH_AMD_PERMUTE)
@@ -85,71 +98,3 @@ DEVICE u32 team_shuffle(u32 value, u32 from, u32 size) {
 #define team_shuffle(value, from, size) \
   sub_group_shuffle((u32)(value), (get_sub_group_local_id() & -(size)) | (from))
 #endif
-
-DEVICE u64 join_words(u32 low, u32 high) {
-  return (u64)high << 32 | low;
-}
-
-DEVICE u64 rotate_left64(u64 value, u32 count) {
-#if defined(NVIDIA_PTX)
-  const u32 low = (u32)(count < 32 ? value : value >> 32);
-  const u32 high = (u32)(count < 32 ? value >> 32 : value);
-  if (count % 32 == 0) return join_words(low, high);
-  u32 new_low, new_high;
-  asm("shf.l.wrap.b32 %0, %1, %2, %3;" : "=r"(new_low) : "r"(high), "r"(low), "r"(count));
-  asm("shf.l.wrap.b32 %0, %1, %2, %3;" : "=r"(new_high) : "r"(low), "r"(high), "r"(count));
-  return join_words(new_low, new_high);
-#elif defined(__OPENCL_C_VERSION__)
-  return rotate(value, (u64)count);
-#else
-  return value << count | value >> (-count & 63);
-#endif
-}
-
-// `base` moved on by `index` steps of `stride_quads`, with a 64-bit offset.
-DEVICE GLOBAL uint4* step_from(GLOBAL const uint4* base, u32 index, u32 stride_quads) {
-#if defined(NVIDIA_PTX)
-  // One instruction. Left alone, the compiler merges the offsets within `base` and takes four.
-  u64 address;
-  asm("mad.wide.u32 %0, %1, %2, %3;"
-      : "=l"(address)
-      : "r"(index), "r"(stride_quads * 16), "l"(base));
-  return (GLOBAL uint4*)address;
-#else
-  return (GLOBAL uint4*)base + (u64)index * stride_quads;
-#endif
-}
-
-// For data that will not be read again soon: L1 does not keep it, and L2 drops it first.
-DEVICE uint4 load_once(GLOBAL const uint4* address) {
-#if defined(NVIDIA_PTX)
-  u32 x, y, z, w;
-  asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
-               : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
-               : "l"(address));
-  return make_uint4(x, y, z, w);
-#else
-  return *address;
-#endif
-}
-
-// For data that no kernel is writing, and that the caches should keep.
-DEVICE uint4 load_cached(GLOBAL const uint4* address) {
-#if defined(NVIDIA_PTX)
-  u32 x, y, z, w;
-  asm volatile("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
-               : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
-               : "l"(address));
-  return make_uint4(x, y, z, w);
-#else
-  return *address;
-#endif
-}
-
-// To save registers, NVIDIA's assembler waits for one load before it issues the next, which costs
-// up to a fifth of the rate. It moves nothing across this signal to the profiler's counters.
-DEVICE void keep_order(void) {
-#if defined(NVIDIA_PTX)
-  asm volatile("pmevent 0;");
-#endif
-}

@@ -19,17 +19,3 @@ DEVICE void mix_hashes(Dataset dataset, LOCAL Board* board, LOCAL Parked* hashes
   }
   land(&flight, hashes);
 }
-
-KERNEL search(DATASET_PARAMETERS, BATCH_PARAMETERS, HEADER_PARAMETERS) {
-  DECLARE_LOCAL Parked hashes[GROUP_SIZE];
-  DECLARE_LOCAL Board board;
-  OPEN_DATASET(dataset);
-  open_hash(hashes + local_id(), header0, header1, header2, header3, first_nonce + global_id());
-  team_sync();
-  KEEP_LOOP
-  for (u32 first = 0; first < TEAM_SIZE; first += IN_FLIGHT) {
-    mix_hashes(dataset, &board, hashes + team_start() + first);
-  }
-  team_sync();
-  if (global_id() < nonces) close_hash(hashes + local_id(), mailbox, boundary, global_id());
-}

@@ -1,17 +1,10 @@
-// The two ends of an Ethash hash, which one thread does alone. In between the hash is parked in
-// local memory, which leaves the registers to the reads.
+// The two ends of an Ethash hash, which one thread does alone.
 
-#define HEADER_PARAMETERS u64 header0, u64 header1, u64 header2, u64 header3
-
-// An odd number of quads, against bank conflicts.
-typedef struct {
-  uint4 seed[4];
-  u32 mix_hash[8];
-  uint4 padding;
-} Parked;
-
-DEVICE void open_hash(LOCAL Parked* hash, HEADER_PARAMETERS, u64 nonce) {
-  u64 state[25] = {header0, header1, header2, header3, nonce};
+DEVICE void open_hash(LOCAL Parked* hash, const u32* header, u64 nonce) {
+  u64 state[25];
+  UNROLL
+  for (u32 k = 0; k < 4; ++k) state[k] = join_words(header[2 * k], header[2 * k + 1]);
+  state[4] = nonce;
   keccak(state, 5, 8);
   UNROLL
   for (u32 q = 0; q < 4; ++q) hash->seed[q] = quad_of_lanes(state + 2 * q);

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "kernels/gpu/routing_choice.h"
 #include "kernels/gpu/tuning_store.h"
 #include "kernels/room.h"
 #include "kernels/self_test.h"
@@ -23,28 +24,30 @@ class GpuEngine final : public Engine {
       : runtime_(std::move(runtime)),
         options_(options),
         host_(std::move(host)),
-        paths_(runtime_->code_paths()),
-        tuning_(runtime_->device(), options.tuning, host_.cache),
+        paths_(runtime_->abilities().code_paths),
+        tuning_(*runtime_, options.tuning, host_.cache),
         pipeline_(*runtime_) {}
 
   LoadReport load(const Algorithm& algorithm, const LightDataset& light, std::uint64_t height,
                   const Progress& progress) override {
-    if (algorithm.family != Family::ethash) throw DoesNotFit("this back end has no kernel for it");
     unload();
+    check_options(algorithm);
+    algorithm_ = &algorithm;
     const DeviceInfo& device = runtime_->device();
     const std::uint64_t free_bytes = runtime_->free_memory_bytes();
     require_room(light.spec, free_bytes, device.total_memory_bytes);
+    known_reach_bytes_ = read_tlb_reach(host_.cache, device);
     LayoutRequest request{.dataset_bytes = light.spec.dataset_bytes(),
                           .free_bytes = free_bytes != 0 ? free_bytes : device.total_memory_bytes,
                           .max_buffer_bytes = device.max_buffer_bytes,
-                          .tlb_reach_bytes = read_tlb_reach(host_.cache, device).value_or(0),
+                          .tlb_reach_bytes = known_reach_bytes_.value_or(0),
                           .layout = options_.layout,
                           .chunk_bytes = options_.chunk_bytes};
 
     for (int refusals = 0;; ++refusals) {
       const LayoutPlan plan = plan_layout(request);
       try {
-        return place(algorithm, light, height, plan, progress);
+        return place(light, height, plan, progress);
       } catch (const OutOfMemory& refusal) {
         unload();
         if (refusals == max_refusals) {
@@ -58,7 +61,16 @@ class GpuEngine final : public Engine {
     }
   }
 
-  void submit(const Batch& batch) override { searcher_->launch(shape_, pipeline_.start(), batch); }
+  void submit(const Batch& batch) override {
+    Pipeline::Slot& slot = pipeline_.start();
+    slot.batch = batch;
+    if (router_) {
+      router_->launch(slot, batch);
+    } else {
+      searcher_->launch(shape_, slot, batch);
+      searcher_->look_ahead(shape_, batch.work.height);
+    }
+  }
 
   BatchResult collect() override {
     Pipeline::Slot& slot = pipeline_.finish();
@@ -68,41 +80,41 @@ class GpuEngine final : public Engine {
   Row read_item(std::uint32_t index) override { return dataset_->read_item(index); }
 
   double measure_ceiling(Seconds duration) override {
-    const std::uint32_t group_size =
-        std::min(256U, std::bit_floor(runtime_->device().max_group_size));
-    // As many bytes in a launch as a batch of the search reads.
-    const std::uint64_t threads =
-        std::uint64_t{std::min(batch_size_, 1U << 28)} * 8 / group_size * group_size + group_size;
-    const auto read_for = [&](Seconds time) {
-      const std::uint32_t first_seed = ceiling_seed_;
-      const auto end = Clock::now() + time;
-      const Seconds taken = pipeline_.run([&](Pipeline::Slot& slot) {
-        if (ceiling_seed_ != first_seed && Clock::now() >= end) return false;
-        slot.stream->launch(*ceiling_kernel_, threads,
-                            dataset_->arguments({slot.mailbox.buffer(), ceiling_seed_++}));
-        return true;
-      });
-      return static_cast<double>((ceiling_seed_ - first_seed) * threads *
-                                 ceiling_bytes_per_thread) /
-             taken.count();
-    };
-    if (!ceiling_kernel_) {
-      ceiling_kernel_ =
-          runtime_->compile(ceiling_source(dataset_->shape(), paths_.front(), group_size));
-      read_for(Seconds(0.02));
-    }
-    return read_for(duration);
+    return ceiling().measure(dataset_->shape().spec.dataset_bytes(), duration);
   }
 
  private:
   void unload() {
-    ceiling_kernel_.reset();
+    router_.reset();
+    ceiling_.reset();
     searcher_.reset();
     dataset_.reset();
   }
 
-  /// Allocates by the plan, and takes the fastest code path that compiles and hashes correctly.
-  LoadReport place(const Algorithm& algorithm, const LightDataset& light, std::uint64_t height, const LayoutPlan& plan,
+  void check_options(const Algorithm& algorithm) const {
+    if (options_.layout == Layout::routed) {
+      const std::string obstacle = why_not_routable(*runtime_, algorithm);
+      if (!obstacle.empty()) throw DoesNotFit("the routed layout is refused: " + obstacle);
+    }
+    const std::uint32_t most =
+        group_size_up_to(algorithm.family == Family::kawpow ? 1024 : 256, runtime_->device());
+    if (options_.tuning.group_size > most) {
+      throw DoesNotFit(
+          fmt::format("{} takes a group size of at most {} on this device", algorithm.name, most));
+    }
+  }
+
+  Ceiling& ceiling() {
+    // As many bytes in a launch as a batch of the plain search reads.
+    if (!ceiling_) {
+      ceiling_.emplace(*runtime_, pipeline_, *dataset_, paths_.front(), *algorithm_,
+                       std::uint64_t{plain_batch_size_} * algorithm_->bytes_per_hash);
+    }
+    return *ceiling_;
+  }
+
+  /// Allocates by the plan, and takes the fastest way to search that compiles and hashes correctly.
+  LoadReport place(const LightDataset& light, std::uint64_t height, const LayoutPlan& plan,
                    const Progress& progress) {
     dataset_.emplace(*runtime_, light.spec, plan);
     const auto cache = runtime_->allocate(light.spec.cache_bytes());
@@ -117,14 +129,41 @@ class GpuEngine final : public Engine {
     }
     while (true) {
       try {
-        bring_up(algorithm, *cache, report, progress);
-        self_test(*this, algorithm, light, height, plan.segment_bytes);
-        return report;
+        bring_up(*cache, height, report, progress);
+        self_test(*this, *algorithm_, light, height, plan.segment_bytes);
+        break;
       } catch (const CompileError& failure) {
         if (!fall_back(failure)) throw;
       } catch (const SelfTestFailed& failure) {
         if (!fall_back(failure)) throw;
       }
+    }
+    consider_routing(light, report);
+    return report;
+  }
+
+  void consider_routing(const LightDataset& light, LoadReport& report) {
+    try {
+      RoutingChoice choice =
+          choose_routing(*runtime_, pipeline_, *dataset_, *algorithm_,
+                         {.options = options_,
+                          .known_reach_bytes = known_reach_bytes_,
+                          .plain_rate = plain_rate_,
+                          .ceiling = [this]() -> Ceiling& { return ceiling(); }});
+      router_ = std::move(choice.router);
+      if (router_) {
+        self_test(*this, *algorithm_, light, 0, {});
+        report.layout = Layout::routed;
+        report.tuning = {
+            Router::group_size, Router::hashes_in_flight,
+            options_.tuning.batch_size != 0 ? options_.tuning.batch_size : choice.batch_size};
+      }
+      if (!choice.reason.empty()) report.layout_reason += "; " + choice.reason;
+    } catch (const DeviceError& failure) {
+      if (options_.layout == Layout::routed) throw;
+      router_.reset();
+      pipeline_.clear_mailboxes();
+      host_.warn(std::string("not routing reads: ") + failure.what());
     }
   }
 
@@ -137,28 +176,28 @@ class GpuEngine final : public Engine {
   }
 
   /// Compiles, builds and tunes on the first code path.
-  void bring_up(const Algorithm& algorithm, const Buffer& cache, LoadReport& report,
+  void bring_up(const Buffer& cache, std::uint64_t height, LoadReport& report,
                 const Progress& progress) {
     const CodePath path = paths_.front();
     progress("compiling", 0);
     const auto start = Clock::now();
-    shape_ = tuning_.recall(algorithm, path);
-    const std::uint32_t group_size =
-        std::min(128U, std::bit_floor(runtime_->device().max_group_size));
-    auto builder = std::async(std::launch::async, &Runtime::compile, runtime_.get(),
-                              build_source(dataset_->shape(), path, group_size));
-    searcher_.emplace(*runtime_, pipeline_, *dataset_, path);
+    shape_ = tuning_.recall(*algorithm_, path);
+    auto builder = std::async(
+        std::launch::async, &Runtime::compile, runtime_.get(),
+        build_source(dataset_->shape(), path, group_size_up_to(128, runtime_->device())));
+    searcher_.emplace(*runtime_, pipeline_, *dataset_, path, *algorithm_, height);
     searcher_->prepare({&shape_, 1});
     const Seconds compile_time = Clock::now() - start;
 
     report.build_time = dataset_->build(pipeline_, *builder.get(), cache, progress);
-    shape_ = tuning_.tune_once(algorithm, path, dataset_->shape().spec, *searcher_, compile_time,
+    shape_ = tuning_.tune_once(*algorithm_, path, dataset_->shape().spec, *searcher_, compile_time,
                                progress);
-    batch_size_ = options_.tuning.batch_size != 0
-                      ? options_.tuning.batch_size
-                      : searcher_->batch_size(shape_, searcher_->estimate_rate(shape_));
+    plain_rate_ = searcher_->estimate_rate(shape_);
+    plain_batch_size_ = options_.tuning.batch_size != 0
+                            ? options_.tuning.batch_size
+                            : searcher_->batch_size(shape_, plain_rate_);
     report.code_path = path.name;
-    report.tuning = {shape_.group_size, shape_.hashes_in_flight, batch_size_};
+    report.tuning = {shape_.group_size, shape_.hashes_in_flight, plain_batch_size_};
   }
 
   std::unique_ptr<Runtime> runtime_;
@@ -166,13 +205,18 @@ class GpuEngine final : public Engine {
   EngineHost host_;
   std::vector<CodePath> paths_;  ///< The first is in use. Those that failed are gone.
   TuningStore tuning_;
+
+  const Algorithm* algorithm_ = nullptr;
+  std::optional<std::uint64_t> known_reach_bytes_;
+  SearchShape shape_;
+  double plain_rate_ = 0;
+  std::uint32_t plain_batch_size_ = 0;
+
   std::optional<DeviceDataset> dataset_;
   std::optional<Searcher> searcher_;
-  std::unique_ptr<Kernel> ceiling_kernel_;
-  Pipeline pipeline_;  // After what kernels use, so that they end before it is freed.
-  SearchShape shape_;
-  std::uint32_t batch_size_ = 0;
-  std::uint32_t ceiling_seed_ = 0;
+  std::optional<Ceiling> ceiling_;
+  std::unique_ptr<Router> router_;  ///< Searches in place of `searcher_`, if there is one.
+  Pipeline pipeline_;               // After what kernels use, so that they end before it is freed.
 };
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace dagmine::gpu {
 
 /// No read crosses a multiple of this, so no segment may end elsewhere.
 inline constexpr std::uint64_t read_alignment_bytes = 256;
-inline constexpr std::uint64_t max_segments = 65536;
+inline constexpr std::uint64_t max_segments = 4096;
 
 struct LayoutRequest {
   std::uint64_t dataset_bytes = 0;

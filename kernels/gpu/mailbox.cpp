@@ -3,11 +3,14 @@
 #include <algorithm>
 
 #include "kernels/algo/keccak.h"
+#include "kernels/gpu/source.h"
 
 namespace dagmine::gpu {
 namespace {
 
 using Count = std::uint32_t;
+/// Set by device/routed.cl. No batch has enough nonces to count this far.
+constexpr Count stalled = 1U << 31;
 
 struct Letter {
   std::uint32_t nonce_offset = 0;
@@ -22,16 +25,11 @@ Mailbox::Mailbox(Runtime& runtime)
   clear();
 }
 
-std::vector<Argument> Mailbox::job_arguments(const Batch& batch) const {
-  const auto header = std::bit_cast<std::array<std::uint64_t, 4>>(batch.work.header);
-  return {buffer(),
-          batch.nonces.first,
-          batch.work.target.leading_bits(),
-          static_cast<std::uint32_t>(batch.nonces.count),
-          header[0],
-          header[1],
-          header[2],
-          header[3]};
+std::vector<Argument> Mailbox::job_arguments(Family family, const Batch& batch) const {
+  std::vector<Argument> arguments{buffer(), batch.nonces.first, batch.work.target.leading_bits(),
+                                  static_cast<std::uint32_t>(batch.nonces.count)};
+  for (const std::uint32_t word : header_words(family, batch.work)) arguments.emplace_back(word);
+  return arguments;
 }
 
 BatchResult Mailbox::take(const Batch& batch) {
@@ -39,6 +37,10 @@ BatchResult Mailbox::take(const Batch& batch) {
   buffer_->read(0, std::as_writable_bytes(std::span(&count, 1)));
   BatchResult result{.batch = batch};
   if (count == 0) return result;
+  if ((count & stalled) != 0) {
+    throw DeviceError(
+        "the routed search stalled: its work-groups did not all run; use --layout single");
+  }
 
   std::vector<Letter> letters(std::min(count, Engine::max_solutions));
   buffer_->read(sizeof count, std::as_writable_bytes(std::span(letters)));

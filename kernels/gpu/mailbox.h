@@ -13,13 +13,12 @@ class Mailbox {
 
   [[nodiscard]] const Buffer* buffer() const { return buffer_.get(); }
   /// The arguments that BATCH_PARAMETERS and HEADER_PARAMETERS declare.
-  [[nodiscard]] std::vector<Argument> job_arguments(const Batch& batch) const;
+  [[nodiscard]] std::vector<Argument> job_arguments(Family family, const Batch& batch) const;
   /// Empties the mailbox. The batch's kernel must have ended.
   BatchResult take(const Batch& batch);
-
- private:
   void clear();
 
+ private:
   std::unique_ptr<Buffer> buffer_;
 };
 

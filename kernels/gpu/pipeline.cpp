@@ -6,7 +6,8 @@ namespace dagmine::gpu {
 
 Pipeline::Pipeline(Runtime& runtime) {
   while (slots_.size() < Engine::max_in_flight) {
-    slots_.push_back({.mailbox = Mailbox(runtime), .stream = runtime.open_stream()});
+    slots_.push_back(
+        {.index = slots_.size(), .mailbox = Mailbox(runtime), .stream = runtime.open_stream()});
   }
 }
 
@@ -45,6 +46,10 @@ Pipeline::Slot& Pipeline::wait_for_oldest() {
   Slot& slot = slots_[finished_++ % slots_.size()];
   slot.stream->wait();
   return slot;
+}
+
+void Pipeline::clear_mailboxes() {
+  for (Slot& slot : slots_) slot.mailbox.clear();
 }
 
 Seconds Pipeline::run(const std::function<bool(Slot&)>& launch) {

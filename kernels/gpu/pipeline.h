@@ -12,6 +12,7 @@ namespace dagmine::gpu {
 class Pipeline {
  public:
   struct Slot {
+    std::size_t index;
     Mailbox mailbox;
     std::unique_ptr<Stream> stream;  // After the mailbox, so that its kernels end first.
     Batch batch;
@@ -23,6 +24,12 @@ class Pipeline {
   Slot& start();
   /// Waits for the oldest slot in flight, and frees it. It may return a little late.
   Slot& finish();
+
+  /// Drops what a failed search left behind. Nothing may be in flight.
+  void clear_mailboxes();
+
+  /// How many slots have ever been started.
+  [[nodiscard]] std::size_t started() const { return started_; }
 
   /// Keeps the device full for as long as `launch` launches something and says so. Returns the
   /// time from the first launch to the end of the last. Nothing is in flight afterwards.

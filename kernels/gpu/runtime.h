@@ -44,6 +44,9 @@ struct Source {
   std::string entry;  ///< The kernel's name.
   CodePath path;
   std::uint32_t group_size = 0;
+  std::uint32_t large_local_bytes = 0;  ///< What it declares with DECLARE_LARGE_LOCAL.
+  bool is_cooperative = false;          ///< All of its work-groups must run at the same time.
+  bool is_worth_keeping = true;         ///< False for one that will not be needed again.
 };
 
 /// A base for whatever owns a driver's handle.
@@ -64,6 +67,8 @@ class Buffer : Uncopyable {
 class Kernel : Uncopyable {
  public:
   virtual ~Kernel() = default;
+  /// For a cooperative kernel: how many of its threads the device holds at once.
+  [[nodiscard]] virtual std::uint32_t resident_threads() const { return 0; }
 };
 
 using Argument = std::variant<const Buffer*, std::uint32_t, std::uint64_t>;
@@ -81,6 +86,13 @@ class Stream : Uncopyable {
   virtual void wait() = 0;
 };
 
+struct Abilities {
+  std::vector<CodePath> code_paths;      ///< Fastest first.
+  std::uint64_t local_memory_bytes = 0;  ///< The most that a work-group can have.
+  bool can_cooperate = false;
+  double peak_bandwidth = 0;  ///< Of the memory, in bytes per second; 0 if unknown.
+};
+
 /// It must outlive all that it returns. Only `compile` may be called from several threads.
 class Runtime : Uncopyable {
  public:
@@ -89,8 +101,7 @@ class Runtime : Uncopyable {
   [[nodiscard]] virtual const DeviceInfo& device() const = 0;
   /// 0 if the driver does not say.
   [[nodiscard]] virtual std::uint64_t free_memory_bytes() const = 0;
-  /// Fastest first.
-  [[nodiscard]] virtual std::vector<CodePath> code_paths() const = 0;
+  [[nodiscard]] virtual const Abilities& abilities() const = 0;
 
   virtual std::unique_ptr<Buffer> allocate(std::uint64_t size_bytes) = 0;
   /// Allocates the pieces apart and maps them end to end. Null if the driver cannot.

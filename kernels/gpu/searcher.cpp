@@ -1,48 +1,64 @@
 #include "kernels/gpu/searcher.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "kernels/gpu/timing.h"
 
 namespace dagmine::gpu {
 
 Searcher::Searcher(Runtime& runtime, Pipeline& pipeline, const DeviceDataset& dataset,
-                   CodePath path)
-    : runtime_(runtime), pipeline_(pipeline), dataset_(dataset), path_(path) {}
+                   CodePath path, const Algorithm& algorithm, std::uint64_t height)
+    : runtime_(runtime),
+      pipeline_(pipeline),
+      dataset_(dataset),
+      path_(path),
+      algorithm_(algorithm),
+      first_height_(height) {}
+
+const Searcher::FutureKernel& Searcher::request(const SearchShape& shape, std::uint64_t period) {
+  FutureKernel& kernel = kernels_[{period, shape.group_size, shape.hashes_in_flight}];
+  if (!kernel.valid()) {
+    const SearchSpec search{algorithm_, period, shape.group_size, shape.hashes_in_flight,
+                            runtime_.abilities().local_memory_bytes};
+    kernel = std::async(std::launch::async, &Runtime::compile, &runtime_,
+                        search_source(dataset_.shape(), path_, search));
+  }
+  return kernel;
+}
 
 void Searcher::prepare(std::span<const SearchShape> shapes) {
-  for (const SearchShape& shape : shapes) {
-    auto& kernel = kernels_[{shape.group_size, shape.hashes_in_flight}];
-    if (kernel.valid()) continue;
-    const Tuning tuning{.group_size = shape.group_size, .hashes_in_flight = shape.hashes_in_flight};
-    kernel = std::async(std::launch::async, &Runtime::compile, &runtime_,
-                        search_source(dataset_.shape(), path_, tuning));
-  }
+  for (const SearchShape& shape : shapes) request(shape, algorithm_.period_at(first_height_));
   for (const auto& [key, kernel] : kernels_) kernel.wait();
 }
 
 void Searcher::launch(const SearchShape& shape, Pipeline::Slot& slot, const Batch& batch) {
-  const Kernel& kernel = *kernels_.at({shape.group_size, shape.hashes_in_flight}).get();
-  slot.batch = batch;
+  const Kernel& kernel = *request(shape, algorithm_.period_at(batch.work.height)).get();
   slot.stream->launch(kernel, batch.nonces.count,
-                      dataset_.arguments(slot.mailbox.job_arguments(batch)));
+                      dataset_.arguments(slot.mailbox.job_arguments(algorithm_.family, batch)));
+}
+
+void Searcher::look_ahead(const SearchShape& shape, std::uint64_t height) {
+  const std::uint64_t period = algorithm_.period_at(height);
+  if (algorithm_.family != Family::kawpow || period == period_) return;
+  // The last period's kernel may still be running, and a reorganisation may bring it back.
+  const std::optional<std::uint64_t> last = std::exchange(period_, period);
+  std::erase_if(kernels_, [&](const auto& entry) {
+    const auto& [key, kernel] = entry;
+    const bool is_wanted = key.period == period || key.period == period + 1 || key.period == last;
+    return !is_wanted && kernel.wait_for(Seconds(0)) == std::future_status::ready;
+  });
+  request(shape, period + 1);
 }
 
 double Searcher::measure(const SearchShape& shape, std::uint32_t batch_size, Seconds duration) {
-  const std::uint64_t first_nonce = next_nonce_;
-  const auto end = std::chrono::steady_clock::now() + duration;
-  const Seconds time = pipeline_.run([&](Pipeline::Slot& slot) {
-    if (next_nonce_ != first_nonce && std::chrono::steady_clock::now() >= end) return false;
-    launch(shape, slot, {.nonces = {next_nonce_, batch_size}});  // No hash meets a zero target.
-    next_nonce_ += batch_size;
-    return true;
-  });
-  return static_cast<double>(next_nonce_ - first_nonce) / time.count();
+  return measure_hashrate(pipeline_, std::bind_front(&Searcher::launch, this, shape), first_height_,
+                          batch_size, duration);
 }
 
 double Searcher::estimate_rate(const SearchShape& shape) {
-  // The first launch pays for loading the kernel, and a small batch does not fill the device.
-  double rate = 0;
-  for (int step = 0; step < 3; ++step) rate = measure(shape, batch_size(shape, rate), Seconds(0));
-  return measure(shape, batch_size(shape, rate), Seconds(0.015));
+  return estimate_hashrate(pipeline_, std::bind_front(&Searcher::launch, this, shape),
+                           first_height_, std::bind_front(&Searcher::batch_size, this, shape));
 }
 
 std::uint32_t Searcher::batch_size(const SearchShape& shape, double rate) const {

@@ -3,6 +3,7 @@
 #include <future>
 #include <map>
 #include <memory>
+#include <optional>
 
 #include "kernels/gpu/device_dataset.h"
 #include "kernels/gpu/tuner.h"
@@ -12,29 +13,43 @@ namespace dagmine::gpu {
 /// The search kernels of one dataset: compiles them, launches them and times them.
 class Searcher {
  public:
-  Searcher(Runtime& runtime, Pipeline& pipeline, const DeviceDataset& dataset, CodePath path);
+  /// Kernels are prepared and timed for the period of `height`.
+  Searcher(Runtime& runtime, Pipeline& pipeline, const DeviceDataset& dataset, CodePath path,
+           const Algorithm& algorithm, std::uint64_t height);
 
   /// Compiles those that are missing, side by side. A failure is kept for `launch` to throw.
   void prepare(std::span<const SearchShape> shapes);
+  /// Takes the kernel of the batch's own period, and waits for it if it is not ready.
   void launch(const SearchShape& shape, Pipeline::Slot& slot, const Batch& batch);
+  /// Starts to compile the period after this height's, and drops kernels of periods long gone.
+  void look_ahead(const SearchShape& shape, std::uint64_t height);
 
   /// Hashes per second over about this long, in batches of `batch_size`.
   double measure(const SearchShape& shape, std::uint32_t batch_size, Seconds duration);
-  /// A quick estimate of the hashes per second, for sizing batches.
   double estimate_rate(const SearchShape& shape);
   /// The nonces that a device of this rate tries in one batch.
   [[nodiscard]] std::uint32_t batch_size(const SearchShape& shape, double rate) const;
 
  private:
-  using Key = std::pair<std::uint32_t, std::uint32_t>;
+  struct Key {
+    std::uint64_t period;
+    std::uint32_t group_size;
+    std::uint32_t hashes_in_flight;
+
+    auto operator<=>(const Key&) const = default;
+  };
+  using FutureKernel = std::shared_future<std::unique_ptr<Kernel>>;
+
+  const FutureKernel& request(const SearchShape& shape, std::uint64_t period);
 
   Runtime& runtime_;
   Pipeline& pipeline_;
   const DeviceDataset& dataset_;
   CodePath path_;
-  std::map<Key, std::shared_future<std::unique_ptr<Kernel>>> kernels_;
-  /// Measurements never repeat a nonce, which would find its pages in the cache.
-  std::uint64_t next_nonce_ = 0;
+  const Algorithm& algorithm_;
+  std::uint64_t first_height_;
+  std::optional<std::uint64_t> period_;  ///< That `look_ahead` last saw.
+  std::map<Key, FutureKernel> kernels_;
 };
 
 }  // namespace dagmine::gpu

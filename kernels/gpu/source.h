@@ -9,7 +9,7 @@
 
 namespace dagmine::gpu {
 
-/// OpenCL promises 1024 bytes of kernel arguments, and each buffer takes 8.
+/// OpenCL promises 1024 bytes of kernel arguments. Each buffer takes 8, and a job up to 108.
 inline constexpr std::uint32_t max_visible_segments = 112;
 
 /// A dataset as kernels see it.
@@ -19,12 +19,36 @@ struct DatasetShape {
   std::uint32_t segment_pages = 0;  ///< In each segment but the last.
 };
 
+struct SearchSpec {
+  const Algorithm& algorithm;
+  std::uint64_t period = 0;
+  std::uint32_t group_size = 0;
+  std::uint32_t hashes_in_flight = 0;
+  std::uint64_t local_memory_bytes = 0;  ///< The most that a work-group can have.
+};
+
+struct RoutedSpec {
+  std::uint32_t group_size = 0;
+  std::size_t windows = 0;
+  std::size_t map_bytes = 0;
+  std::size_t desk_bytes = 0;
+};
+
 /// Arguments: the segments, the light cache, and the first item. A thread builds one item.
 Source build_source(const DatasetShape& shape, CodePath path, std::uint32_t group_size);
-/// Arguments: the segments, then those of `job_arguments`. A thread tries one nonce.
-Source search_source(const DatasetShape& shape, CodePath path, const Tuning& tuning);
-/// Arguments: the segments, a mailbox and a seed.
-Source ceiling_source(const DatasetShape& shape, CodePath path, std::uint32_t group_size);
-inline constexpr std::uint64_t ceiling_bytes_per_thread = 64 * 16;
+/// Arguments: the segments, then those of `Mailbox::job_arguments`. A thread tries one nonce.
+Source search_source(const DatasetShape& shape, CodePath path, const SearchSpec& search);
+/// Arguments: the segments, a mailbox, a seed, and how many places of `read_bytes` to choose from.
+Source ceiling_source(const DatasetShape& shape, CodePath path, std::uint32_t group_size,
+                      std::uint32_t read_bytes);
+/// These two are for CUDA only.
+Source routed_source(const DatasetShape& shape, const RoutedSpec& routed);
+Source tlb_probe_source(const DatasetShape& shape);
+
+/// What a search kernel takes as HEADER_PARAMETERS.
+std::vector<std::uint32_t> header_words(Family family, const Work& work);
+
+/// The largest power of two up to `most` that the device allows.
+std::uint32_t group_size_up_to(std::uint32_t most, const DeviceInfo& device);
 
 }  // namespace dagmine::gpu

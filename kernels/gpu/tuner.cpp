@@ -23,12 +23,13 @@ struct Axis {
   double least_gain;
 };
 
-constexpr std::array axes{
-    Axis{&SearchShape::hashes_in_flight, &Tuning::hashes_in_flight, {8, 4, 2}, 0.002},
-    Axis{&SearchShape::group_size, &Tuning::group_size, {128, 256, 64}, 0.002},
-    // Longer batches delay new jobs, so they must earn more.
-    Axis{&SearchShape::batch_microseconds, &Tuning::batch_size, {4000, 10000, 20000}, 0.01},
-};
+std::array<Axis, 3> axes_of(const Choices& choices) {
+  return {Axis{&SearchShape::hashes_in_flight, &Tuning::hashes_in_flight, choices.hashes_in_flight,
+               0.002},
+          Axis{&SearchShape::group_size, &Tuning::group_size, choices.group_sizes, 0.002},
+          // Longer batches delay new jobs, so they must earn more.
+          Axis{&SearchShape::batch_microseconds, &Tuning::batch_size, {4000, 10000, 20000}, 0.01}};
+}
 
 /// The first shape is the one to beat.
 SearchShape best_of(Testbed& testbed, const std::vector<SearchShape>& shapes, double least_gain) {
@@ -51,25 +52,27 @@ SearchShape best_of(Testbed& testbed, const std::vector<SearchShape>& shapes, do
 
 }  // namespace
 
-SearchShape with_fixed_values(SearchShape shape, const Tuning& fixed) {
-  if (fixed.group_size != 0) shape.group_size = fixed.group_size;
-  if (fixed.hashes_in_flight != 0) shape.hashes_in_flight = fixed.hashes_in_flight;
-  return shape;
+SearchShape first_shape(const Choices& choices, const Tuning& fixed) {
+  return {.group_size = fixed.group_size != 0 ? fixed.group_size : choices.group_sizes[0],
+          .hashes_in_flight =
+              fixed.hashes_in_flight != 0 ? fixed.hashes_in_flight : choices.hashes_in_flight[0]};
 }
 
-SearchShape tune(Testbed& testbed, SearchShape start, const Tuning& fixed, Seconds compile_time) {
-  SearchShape best = start;
+SearchShape tune(Testbed& testbed, const Choices& choices, const Tuning& fixed,
+                 Seconds compile_time) {
+  SearchShape best = first_shape(choices, fixed);
   const Seconds before = testbed.elapsed();
   testbed.measure(best, warm_up);
   // A slow device overruns each sample by about as much as it overran the warm-up.
   const Seconds overrun = std::max(Seconds(0), testbed.elapsed() - before - warm_up);
 
-  for (const Axis& axis : axes) {
+  for (const Axis& axis : axes_of(choices)) {
     if (fixed.*axis.fixed != 0) continue;
     std::vector<SearchShape> shapes{best};
     for (const std::uint32_t choice : axis.choices) {
-      if (choice == best.*axis.value) continue;
-      shapes.emplace_back(best).*axis.value = choice;
+      SearchShape shape = best;
+      shape.*axis.value = choice;
+      if (std::ranges::find(shapes, shape) == shapes.end()) shapes.push_back(shape);
     }
     const bool compiles = axis.value != &SearchShape::batch_microseconds;
     // Twice one kernel's time, in case the two new ones must share a core.

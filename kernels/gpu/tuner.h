@@ -1,6 +1,7 @@
 // Chooses the shape of a search by measuring. It knows no device: it is given a way to measure.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -13,12 +14,18 @@ namespace dagmine::gpu {
 
 /// A batch is tuned as a duration, because the nonces that it holds change with the dataset.
 struct SearchShape {
-  std::uint32_t group_size = 128;
-  std::uint32_t hashes_in_flight = 8;
+  std::uint32_t group_size = 0;
+  std::uint32_t hashes_in_flight = 0;
   /// A new job waits for at most two batches.
   std::uint32_t batch_microseconds = 4000;
 
   bool operator==(const SearchShape&) const = default;
+};
+
+/// The values that are worth trying for a kernel. The first of each is the best guess.
+struct Choices {
+  std::array<std::uint32_t, 3> group_sizes{128, 256, 64};
+  std::array<std::uint32_t, 3> hashes_in_flight{8, 4, 2};
 };
 
 /// What the tuner measures on.
@@ -35,13 +42,14 @@ class Testbed {
 
 inline constexpr Seconds tuning_budget{5};
 
-/// `shape` with the values that `fixed` sets.
-SearchShape with_fixed_values(SearchShape shape, const Tuning& fixed);
+/// The best guess, with the values that `fixed` sets.
+SearchShape first_shape(const Choices& choices, const Tuning& fixed);
 
-/// Varies one value of `start` at a time, but none that `fixed` sets, and takes a change only if
-/// it gains more than the noise. It begins no step that would end past `tuning_budget`, judging
-/// by the steps before it and by `compile_time`, which is that of one kernel.
-SearchShape tune(Testbed& testbed, SearchShape start, const Tuning& fixed, Seconds compile_time);
+/// Varies one value of the first shape at a time, but none that `fixed` sets, and takes a change
+/// only if it gains more than the noise. It begins no step that would end past `tuning_budget`,
+/// judging by the steps before it and by `compile_time`, which is that of one kernel.
+SearchShape tune(Testbed& testbed, const Choices& choices, const Tuning& fixed,
+                 Seconds compile_time);
 
 /// The stored form: "group_size hashes_in_flight batch_microseconds".
 std::string to_text(const SearchShape& shape);

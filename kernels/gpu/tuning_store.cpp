@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "kernels/gpu/kawpow_source.h"
+
 namespace dagmine::gpu {
 namespace {
 
@@ -44,13 +46,28 @@ class DeviceTestbed final : public Testbed {
 
 }  // namespace
 
-TuningStore::TuningStore(DeviceInfo device, const Tuning& fixed, CacheFolder cache)
-    : device_(std::move(device)), fixed_(fixed), cache_(std::move(cache)) {}
+TuningStore::TuningStore(const Runtime& runtime, const Tuning& fixed, CacheFolder cache)
+    : runtime_(runtime), fixed_(fixed), cache_(std::move(cache)) {}
+
+Choices TuningStore::choices_for(const Algorithm& algorithm) const {
+  Choices choices;
+  if (algorithm.family == Family::fishhash) choices.hashes_in_flight = {2, 4, 1};
+  if (algorithm.family == Family::kawpow) {
+    choices.hashes_in_flight = {1, 2, 1};
+    // One large group can share many copies of the table.
+    if (kawpow_table_copies(1024, runtime_.abilities().local_memory_bytes) >= 4) {
+      choices.group_sizes = {1024, 512, 256};
+    }
+  }
+  for (std::uint32_t& size : choices.group_sizes) size = group_size_up_to(size, runtime_.device());
+  return choices;
+}
 
 CacheKey TuningStore::key_for(const Algorithm& algorithm, CodePath path) const {
+  const DeviceInfo& device = runtime_.device();
   return {"tuning",
-          fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{} {} {}", to_string(device_.backend), device_.name,
-                      device_.compute_units, device_.driver, algorithm.name, path.macro,
+          fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{} {} {}", to_string(device.backend), device.name,
+                      device.compute_units, device.driver, algorithm.name, path.macro,
                       fixed_.group_size, fixed_.hashes_in_flight, fixed_.batch_size)};
 }
 
@@ -60,9 +77,7 @@ SearchShape TuningStore::recall(const Algorithm& algorithm, CodePath path) {
   if (const auto stored = parse_search_shape(cache_.read(key).value_or(""))) {
     return known_[key.key] = *stored;
   }
-  SearchShape shape;
-  shape.group_size = std::min(shape.group_size, std::bit_floor(device_.max_group_size));
-  return with_fixed_values(shape, fixed_);
+  return first_shape(choices_for(algorithm), fixed_);
 }
 
 SearchShape TuningStore::tune_once(const Algorithm& algorithm, CodePath path,
@@ -76,7 +91,7 @@ SearchShape TuningStore::tune_once(const Algorithm& algorithm, CodePath path,
     return start;
   }
   DeviceTestbed testbed(searcher, start, fixed_.batch_size, progress);
-  const SearchShape best = tune(testbed, start, fixed_, compile_time);
+  const SearchShape best = tune(testbed, choices_for(algorithm), fixed_, compile_time);
   progress("tuning", 1);
   cache_.write(key, to_text(best));
   return known_[key.key] = best;

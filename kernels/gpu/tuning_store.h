@@ -10,7 +10,7 @@ namespace dagmine::gpu {
 /// Tunes a device once for each driver, algorithm and code path, and remembers the result.
 class TuningStore {
  public:
-  TuningStore(DeviceInfo device, const Tuning& fixed, CacheFolder cache);
+  TuningStore(const Runtime& runtime, const Tuning& fixed, CacheFolder cache);
 
   /// The tuned shape if there is one, else a default that suits most devices.
   SearchShape recall(const Algorithm& algorithm, CodePath path);
@@ -19,9 +19,10 @@ class TuningStore {
                         Searcher& searcher, Seconds compile_time, const Progress& progress);
 
  private:
+  [[nodiscard]] Choices choices_for(const Algorithm& algorithm) const;
   [[nodiscard]] CacheKey key_for(const Algorithm& algorithm, CodePath path) const;
 
-  DeviceInfo device_;
+  const Runtime& runtime_;
   Tuning fixed_;
   CacheFolder cache_;
   std::map<std::string, SearchShape> known_;  ///< Also serves when the folder keeps nothing.

@@ -39,6 +39,14 @@ bool has_extension(cl_device_id device, const std::string& name) {
          std::string::npos;
 }
 
+bool is_nvidia(cl_device_id device) {
+  return has_extension(device, "cl_nv_device_attribute_query");
+}
+
+bool has_real_local_memory(cl_device_id device) {
+  return number<cl_uint>(device, CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL;
+}
+
 bool is_amd_gpu(cl_device_id device) {
   return number<cl_uint>(device, CL_DEVICE_VENDOR_ID) == 0x1002;
 }
@@ -99,7 +107,6 @@ std::vector<cl_device_id> all_devices() {
 DeviceInfo describe(cl_device_id device, std::uint32_t index) {
   // AMD's plain name is that of the chip, such as "gfx1030".
   const std::string board = is_amd_gpu(device) ? text(device, CL_DEVICE_BOARD_NAME_AMD) : "";
-  const bool real_local = number<cl_uint>(device, CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL;
   return {.backend = Backend::opencl,
           .index = index,
           .is_gpu = (number<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0,
@@ -116,7 +123,7 @@ DeviceInfo describe(cl_device_id device, std::uint32_t index) {
           .free_memory_bytes = free_memory_bytes(device),
           .max_buffer_bytes = number<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
           .cache_bytes = number<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
-          .local_memory = real_local ? "dedicated" : "emulated",
+          .local_memory = has_real_local_memory(device) ? "dedicated" : "emulated",
           .unusable = why_unusable(device)};
 }
 
@@ -126,18 +133,18 @@ std::uint64_t free_memory_bytes(cl_device_id device) {
   return free ? free->front() * kib : 0;
 }
 
-std::vector<gpu::CodePath> code_paths(cl_device_id device) {
+gpu::Abilities abilities_of(cl_device_id device) {
   std::vector<gpu::CodePath> paths;
   if (is_nvidia(device)) paths = {gpu::nvidia_warp_memory, gpu::nvidia_shuffle};
   if (is_amd_gpu(device)) paths.push_back(gpu::amd_permute);
   if (has_extension(device, "cl_intel_subgroups")) paths.push_back(gpu::intel_subgroups);
   if (has_extension(device, "cl_khr_subgroup_shuffle")) paths.push_back(gpu::subgroups);
   paths.push_back(gpu::local_memory);
-  return paths;
-}
-
-bool is_nvidia(cl_device_id device) {
-  return has_extension(device, "cl_nv_device_attribute_query");
+  // Emulated local memory has no banks, so more of it buys nothing.
+  const auto local_bytes = number<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
+  return {.code_paths = paths,
+          .local_memory_bytes =
+              has_real_local_memory(device) ? local_bytes : std::min(local_bytes, 48 * kib)};
 }
 
 }  // namespace dagmine::opencl

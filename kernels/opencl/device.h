@@ -14,8 +14,6 @@ std::vector<cl_device_id> all_devices();
 DeviceInfo describe(cl_device_id device, std::uint32_t index);
 /// 0 unless the vendor has an extension for it.
 std::uint64_t free_memory_bytes(cl_device_id device);
-/// Fastest first, and the portable one last.
-std::vector<gpu::CodePath> code_paths(cl_device_id device);
-bool is_nvidia(cl_device_id device);
+gpu::Abilities abilities_of(cl_device_id device);
 
 }  // namespace dagmine::opencl

@@ -4,29 +4,52 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 
 namespace dagmine::opencl {
+namespace {
+
+std::string library_of(const std::string& icd_file) {
+  if (!icd_file.ends_with(".icd")) return icd_file;
+  std::string library;
+  std::getline(std::ifstream(icd_file), library);
+  return library;
+}
+
+/// "libpocl", whatever its folder and version.
+std::string stem_of(const std::string& icd_file) {
+  const std::string name = std::filesystem::path(library_of(icd_file)).filename();
+  return name.substr(0, name.find(".so"));
+}
+
+const char* variable(const char* name, const char* otherwise) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : otherwise;
+}
+
+}  // namespace
 
 std::vector<std::string> icd_files() {
-  if (std::getenv("OCL_ICD_FILENAMES") != nullptr) return {};
-  const char* chosen = std::getenv("OCL_ICD_VENDORS");
   std::vector<std::string> files;
   std::error_code no_folder;
   for (const auto& entry : std::filesystem::directory_iterator(
-           chosen != nullptr ? chosen : "/etc/OpenCL/vendors", no_folder)) {
+           variable("OCL_ICD_VENDORS", "/etc/OpenCL/vendors"), no_folder)) {
     if (entry.path().extension() == ".icd") files.push_back(entry.path());
   }
   std::ranges::sort(files);
+  std::istringstream libraries(variable("OCL_ICD_FILENAMES", ""));
+  for (std::string library; std::getline(libraries, library, ':');) {
+    const bool is_new = std::ranges::find(files, stem_of(library), stem_of) == files.end();
+    if (!library.empty() && is_new) files.push_back(library);
+  }
   return files;
 }
 
 void use_only(const std::string& icd_file) {
   if (icd_file.empty()) return;
-  std::string library;
-  std::getline(std::ifstream(icd_file), library);
   // ocl-icd takes a file here. Khronos's loader finds no folder of that name, and reads the other.
   setenv("OCL_ICD_VENDORS", icd_file.c_str(), 1);
-  setenv("OCL_ICD_FILENAMES", library.c_str(), 1);
+  setenv("OCL_ICD_FILENAMES", library_of(icd_file).c_str(), 1);
 }
 
 }  // namespace dagmine::opencl

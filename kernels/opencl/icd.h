@@ -6,8 +6,8 @@
 
 namespace dagmine::opencl {
 
-/// The `.icd` files of the vendors folder, sorted. None if the user's environment picks drivers
-/// by other means, which the loader then follows.
+/// The `.icd` files of the vendors folder, sorted, and then the libraries of OCL_ICD_FILENAMES that
+/// none of them names. Empty if the environment picks one driver by other means.
 std::vector<std::string> icd_files();
 
 /// Makes the loader load this driver alone, so that another's crash cannot take it down. Call it

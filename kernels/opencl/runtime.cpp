@@ -113,6 +113,7 @@ class Runtime final : public gpu::Runtime {
   Runtime(cl_device_id device, std::uint32_t index)
       : device_(device),
         info_(describe(device, index)),
+        abilities_(abilities_of(device)),
         context_(create("create a context", api().clReleaseContext, api().clCreateContext, nullptr,
                         1U, &device, nullptr, nullptr)),
         copies_(open_queue()) {}
@@ -121,9 +122,7 @@ class Runtime final : public gpu::Runtime {
   [[nodiscard]] std::uint64_t free_memory_bytes() const override {
     return opencl::free_memory_bytes(device_);
   }
-  [[nodiscard]] std::vector<gpu::CodePath> code_paths() const override {
-    return opencl::code_paths(device_);
-  }
+  [[nodiscard]] const gpu::Abilities& abilities() const override { return abilities_; }
 
   std::unique_ptr<gpu::Buffer> allocate(std::uint64_t size_bytes) override {
     return std::make_unique<Buffer>(context_.get(), copies_.get(), size_bytes);
@@ -173,6 +172,7 @@ class Runtime final : public gpu::Runtime {
 
   cl_device_id device_;
   DeviceInfo info_;
+  gpu::Abilities abilities_;
   Owned<cl_context> context_;
   Owned<cl_command_queue> copies_;
 };

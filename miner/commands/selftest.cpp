@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <functional>
 #include <iostream>
 
 #include "kernels/algo/light_hash.h"
@@ -32,6 +31,7 @@ std::vector<Case> cases_for(const DeviceInfo& device) {
   std::vector<Case> cases{{Layout::single, 1}};
   if (device.backend == Backend::cpu) return cases;
   for (const std::uint32_t segments : {2, 3, 17}) cases.push_back({Layout::split, segments});
+  if (device.backend == Backend::cuda) cases.push_back({Layout::routed, 1});
   return cases;
 }
 
@@ -45,9 +45,12 @@ DatasetSpec small_dataset(const Algorithm& algorithm, std::uint32_t segments) {
 }
 
 /// The tiny ones differ from these only in their sizes, which this test replaces.
-std::vector<Algorithm> algorithms_to_test() {
+std::vector<Algorithm> algorithms_to_test(const Case& test) {
   std::vector<Algorithm> all(algorithms().begin(), algorithms().end());
-  std::erase_if(all, std::mem_fn(&Algorithm::is_tiny));
+  std::erase_if(all, [&](const Algorithm& algorithm) {
+    return algorithm.is_tiny() ||
+           (test.layout == Layout::routed && algorithm.family != Family::ethash);
+  });
   return all;
 }
 
@@ -70,13 +73,16 @@ void check_hashes(RemoteEngine& engine, const Algorithm& algorithm, const LightD
   }
 }
 
-/// Returns how many algorithms failed.
-int check_case(const Device& device, const Case& test, DeviceSettings settings) {
+struct Score {
+  int passed = 0;
+  int failed = 0;
+};
+
+void check_case(const Device& device, const Case& test, DeviceSettings settings, Score& score) {
   settings.engine.layout = test.layout;
   settings.engine.chunk_bytes = test.segments > 1 ? segment_bytes : 0;
   std::optional<RemoteEngine> engine;
-  int failures = 0;
-  for (const Algorithm& algorithm : algorithms_to_test()) {
+  for (const Algorithm& algorithm : algorithms_to_test(test)) {
     std::string verdict;
     try {
       if (!engine) engine.emplace(device, settings.engine, settings.cache_dir).hide_progress();
@@ -92,16 +98,19 @@ int check_case(const Device& device, const Case& test, DeviceSettings settings) 
         check_hashes(*engine, algorithm, cache.dataset(), next_period, few_nonces);
       }
       verdict = "ok (" + report.code_path + ")";
+      ++score.passed;
     } catch (const std::runtime_error& error) {
-      verdict = std::string("FAILED: ") + error.what();
+      // Old cards cannot route, and mine all the same.
+      const bool is_refusal =
+          test.layout == Layout::routed && dynamic_cast<const DoesNotFit*>(&error) != nullptr;
+      verdict = std::string(is_refusal ? "skipped: " : "FAILED: ") + error.what();
       engine.reset();
-      ++failures;
+      if (!is_refusal) ++score.failed;
     }
     std::cout << fmt::format("{:<9} {:<12} {:<19} {}\n", device.info.id(), algorithm.name,
                              test.text(), printable(verdict))
               << std::flush;
   }
-  return failures;
 }
 
 /// Unless told otherwise, every device of every back end: a card counts once for each.
@@ -131,16 +140,12 @@ class SelftestCommand : public Command {
 
   int run() override {
     const DeviceSettings settings = device_flags_.settings();
-    std::size_t checks = 0;
-    int failures = 0;
+    Score score;
     for (const Device& device : devices_to_test(settings.choice)) {
-      for (const Case& test : cases_for(device.info)) {
-        failures += check_case(device, test, settings);
-        checks += algorithms_to_test().size();
-      }
+      for (const Case& test : cases_for(device.info)) check_case(device, test, settings, score);
     }
-    std::cout << checks - failures << " of " << checks << " checks passed\n";
-    return failures == 0 ? 0 : 1;
+    std::cout << score.passed << " of " << score.passed + score.failed << " checks passed\n";
+    return score.failed == 0 ? 0 : 1;
   }
 
  private:

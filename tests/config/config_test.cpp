@@ -89,9 +89,10 @@ TEST(ConfigFile, EveryKeyReachesItsSetting) {
   EXPECT_THAT(pools_of(config),
               ElementsAre("a.example A rig1 secret etchash", "b.example B  secret ethash"));
   EXPECT_FALSE(config.pools[1].extranonce_subscribe);
-  EXPECT_EQ(config.devices, (Devices{.backend = Backend::cuda,
-                                     .select = {"1", "0000:0a:00.0", "cuda:2", "0000:41:00.0"},
-                                     .engine = {Layout::split, 536'870'912, {128, 4, 65536}, 3}}));
+  EXPECT_EQ(config.devices,
+            (Devices{.backend = Backend::cuda,
+                     .select = {"1", "0000:0a:00.0", "cuda:2", "0000:41:00.0"},
+                     .engine = {Layout::split, 536'870'912, 0, 0, {128, 4, 65536}, 3}}));
   EXPECT_EQ(config.api.bind, (pool::HostPort{"::1", 9}));
   EXPECT_EQ(config.cache_dir, "cache");
   EXPECT_EQ(config.log_level, LogLevel::debug);
@@ -206,8 +207,9 @@ TEST(ConfigFlags, OverrideTheFileAndLeaveTheRest) {
                                          .log_level = "warn"});
   EXPECT_THAT(pools_of(config), ElementsAre("a.example a.b@c/%41:d w1 secret ethash",
                                             "b.example a.b@c/%41:d w2 secret ethash"));
-  EXPECT_EQ(config.devices, (Devices{.select = {"2", "0000:01:00.0"},
-                                     .engine = {Layout::split, 536'870'912, {0, 4, 65536}, 3}}));
+  EXPECT_EQ(config.devices,
+            (Devices{.select = {"2", "0000:01:00.0"},
+                     .engine = {Layout::split, 536'870'912, 0, 0, {0, 4, 65536}, 3}}));
   EXPECT_EQ(config.api.bind, std::nullopt);
   EXPECT_EQ(config.log_level, LogLevel::warning);
 }

@@ -4,13 +4,15 @@
 
 #include <numeric>
 
-#include "kernels/algo/ethash.h"
+#include "kernels/algo/light_hash.h"
 #include "tests/support/print.h"
 
 namespace dagmine::test {
 
-LoadReport load(Engine& engine, const OwnedDataset& dataset) {
-  return engine.load(algorithm_named("ethash"), dataset.light(), 0, [](std::string_view, double) {});
+LoadReport load(Engine& engine, const OwnedDataset& dataset, std::string_view algorithm,
+                std::uint64_t height) {
+  return engine.load(algorithm_named(algorithm), dataset.light(), height,
+                     [](std::string_view, double) {});
 }
 
 BatchResult search(Engine& engine, const Batch& batch) {
@@ -18,14 +20,22 @@ BatchResult search(Engine& engine, const Batch& batch) {
   return engine.collect();
 }
 
-std::vector<Solution> reference_search(const OwnedDataset& dataset, const Batch& batch) {
+std::vector<Solution> reference_search(const OwnedDataset& dataset, const Batch& batch,
+                                       std::string_view algorithm) {
   std::vector<Solution> solutions;
   for (std::uint64_t i = 0; i < batch.nonces.count; ++i) {
     const std::uint64_t nonce = batch.nonces.first + i;
-    const HashResult result = ethash(dataset.light(), batch.work.header, nonce);
+    const HashResult result =
+        light_hash(algorithm_named(algorithm), dataset.light(), batch.work, nonce);
     if (batch.work.target.is_met_by(result.final_hash)) solutions.push_back({nonce, result});
   }
   return solutions;
+}
+
+Batch every_hash(std::uint64_t first, std::uint64_t count, std::string_view algorithm,
+                 std::uint64_t height) {
+  return {made_up_work(algorithm_named(algorithm), {{1, 2, 3}}, height, Target::easiest()),
+          {first, count}};
 }
 
 void EngineSuite::SetUp() {
@@ -34,9 +44,8 @@ void EngineSuite::SetUp() {
 
 namespace {
 
-Batch every_hash(std::uint64_t first, std::uint64_t count) {
-  return {.work = {.header = {{1, 2, 3}}, .target = Target::easiest()}, .nonces = {first, count}};
-}
+constexpr const char* too_slow =
+    "skipped: it takes minutes without a GPU; set DAGMINE_LARGE_TESTS=1";
 
 /// Loads the dataset in so many segments, and checks hashes and the items at each segment's edges.
 std::unique_ptr<Engine> check_in_segments(const EngineCase& kind, const OwnedDataset& dataset,
@@ -82,6 +91,51 @@ TEST_P(EngineSuite, GivesTheSameHashesInEveryShape) {
   }
 }
 
+void expect_reference_hashes(Engine& engine, const OwnedDataset& dataset,
+                             std::string_view algorithm, std::uint64_t height = 0) {
+  const Batch batch = every_hash((1ULL << 32) - 20, 40, algorithm, height);
+  EXPECT_EQ(search(engine, batch).solutions, reference_search(dataset, batch, algorithm))
+      << algorithm << " at height " << height;
+}
+
+TEST_P(EngineSuite, KawpowFollowsHeightsThatAdvanceJumpAndGoBack) {
+  const OwnedDataset dataset(small_spec);
+  const auto engine = GetParam().open({.tuning = {64, 1, 256}});
+  load(*engine, dataset, "kawpow", 4'687'502);
+  // Two periods are in flight at once.
+  const Batch before = every_hash(0, 20, "kawpow", 4'687'502);
+  const Batch after = every_hash(0, 20, "kawpow", 4'687'503);
+  engine->submit(before);
+  engine->submit(after);
+  EXPECT_EQ(engine->collect().solutions, reference_search(dataset, before, "kawpow"));
+  EXPECT_EQ(engine->collect().solutions, reference_search(dataset, after, "kawpow"));
+  for (const std::uint64_t height : {4'687'499, 4'687'503})
+    expect_reference_hashes(*engine, dataset, "kawpow", height);
+}
+
+TEST_P(EngineSuite, FishhashAndMeowpowHoldInSegments) {
+  const OwnedDataset dataset(small_spec);
+  const auto engine = GetParam().open({.chunk_bytes = 43'776, .tuning = {64, 2, 256}});
+  for (const char* algorithm : {"fishhash", "meowpow"}) {
+    load(*engine, dataset, algorithm, 77);
+    expect_reference_hashes(*engine, dataset, algorithm, 77);
+  }
+}
+
+TEST_P(EngineSuite, LargeDatasetHoldsForEveryFamilyOverManyPeriods) {
+  if (!GetParam().is_gpu && std::getenv("DAGMINE_LARGE_TESTS") == nullptr) GTEST_SKIP() << too_slow;
+  const OwnedDataset dataset(
+      {.cache_rows = 251, .pages = GetParam().is_gpu ? 75'497'467U : 1021U, .parents = 4});
+  const auto engine =
+      GetParam().open({.tuning = {.group_size = 256, .hashes_in_flight = 1, .batch_size = 256}});
+  for (const char* algorithm : {"fishhash", "evrprogpow", "firopow"}) {
+    load(*engine, dataset, algorithm);
+    expect_reference_hashes(*engine, dataset, algorithm);
+  }
+  for (std::uint64_t height = 1; height < 12; ++height)
+    expect_reference_hashes(*engine, dataset, "firopow", height);
+}
+
 TEST_P(EngineSuite, ReturnsBatchesInOrderAndCountsSolutionsThatFindNoRoom) {
   const OwnedDataset dataset(small_spec);
   const auto engine = GetParam().open({});
@@ -117,7 +171,7 @@ TEST_P(EngineSuite, RefusesADatasetTooLargeAndThenLoadsAnother) {
 
 TEST_P(EngineSuite, LargeDatasetHoldsAcrossFourGibInAnyNumberOfSegments) {
   if (!GetParam().is_gpu && std::getenv("DAGMINE_LARGE_TESTS") == nullptr) {
-    GTEST_SKIP() << "skipped: it takes minutes without a GPU; set DAGMINE_LARGE_TESTS=1";
+    GTEST_SKIP() << too_slow;
   }
   // 4.5 GiB. Few parents keep the build short, and offsets do not depend on them.
   const OwnedDataset dataset({.cache_rows = 251, .pages = 37'748'717, .parents = 4});

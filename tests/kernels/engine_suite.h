@@ -30,11 +30,16 @@ class EngineSuite : public testing::TestWithParam<EngineCase> {
 
 /// 1021 pages: no whole number of work-groups, nor of segments.
 inline constexpr DatasetSpec small_spec{
-    .seed = {{7}}, .cache_rows = 251, .pages = 1021, .parents = 256};
+    .seed = {{7}}, .cache_rows = 251, .pages = 1021, .parents = 32};
 
-LoadReport load(Engine& engine, const OwnedDataset& dataset);
+LoadReport load(Engine& engine, const OwnedDataset& dataset, std::string_view algorithm = "ethash",
+                std::uint64_t height = 0);
 BatchResult search(Engine& engine, const Batch& batch);
 /// The same on the reference code.
-std::vector<Solution> reference_search(const OwnedDataset& dataset, const Batch& batch);
+std::vector<Solution> reference_search(const OwnedDataset& dataset, const Batch& batch,
+                                       std::string_view algorithm = "ethash");
+/// A batch in which every nonce wins.
+Batch every_hash(std::uint64_t first, std::uint64_t count, std::string_view algorithm = "ethash",
+                 std::uint64_t height = 0);
 
 }  // namespace dagmine::test

@@ -53,14 +53,14 @@ TEST_P(GpuVectors, HoldThroughTheCudaMiningKernel) {
   if (!reference_file("vectors")) GTEST_SKIP() << no_reference_data;
   auto runtime = open_runtime(Backend::cuda, true);
   if (!runtime) GTEST_SKIP() << "skipped: this machine has no CUDA device";
-  const auto engine = gpu::make_engine(std::move(runtime), {.tuning = {128, 8, 256}}, {});
+  const auto engine = gpu::make_engine(std::move(runtime), {.tuning = {128, 2, 256}}, {});
   const auto& [algorithm, part] = GetParam();
   std::size_t position = 0;
   std::size_t checked = 0;
   for (const auto& [spec, vectors] : read_vectors(algorithm_named(algorithm))) {
     if (position++ % 4 != part) continue;
     SCOPED_TRACE(spec.dataset_bytes());
-    load(*engine, OwnedDataset(spec));
+    load(*engine, OwnedDataset(spec), algorithm);
     for (const auto& [index, item] : vectors.items)
       EXPECT_EQ(to_hex(engine->read_item(index)), item);
     for (const auto& [work, solution] : vectors.hashes) {
@@ -73,8 +73,9 @@ TEST_P(GpuVectors, HoldThroughTheCudaMiningKernel) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Gpu, GpuVectors,
-                         testing::Combine(testing::Values("ethash", "etchash"),
+                         testing::Combine(testing::Values("ethash", "etchash", "kawpow"),
                                           testing::Range<std::size_t>(0, 4)));
+INSTANTIATE_TEST_SUITE_P(GpuOneDataset, GpuVectors, testing::Values(std::tuple("fishhash", 0)));
 
 }  // namespace
 }  // namespace dagmine::test

@@ -27,6 +27,21 @@ TEST_P(Architecture, CompilesEveryKernelWithoutSpillsOrWarnings) {
   }
 }
 
+TEST_P(Architecture, CompilesTheKernelsThatOnlyCudaRuns) {
+  const Compiler compiler(GetParam(), cuda_13);
+  const DatasetSpec spec{.cache_rows = 251, .pages = 1'140'850'681, .parents = 256};
+  const gpu::DatasetShape shape{spec, 1, spec.pages};
+  for (const gpu::Source& source :
+       {gpu::routed_source(
+            shape, {.group_size = 128, .windows = 2, .map_bytes = 4096, .desk_bytes = 8576}),
+        gpu::tlb_probe_source(shape),
+        gpu::search_source(shape, gpu::nvidia_warp_memory,
+                           {algorithm_named("kawpow"), 1'500'000, 1024, 1, 227 * kib})}) {
+    EXPECT_THAT(compiler.compile(source).log,
+                HasSubstr(" 0 bytes stack frame, 0 bytes spill stores"));
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Nvrtc, Architecture, testing::Values(75, 90, 120),
                          testing::PrintToStringParamName());
 

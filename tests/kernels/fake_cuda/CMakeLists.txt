@@ -17,7 +17,7 @@ target_compile_options(fake_cuda PRIVATE -O2)
 target_compile_definitions(fake_cuda PRIVATE
   DAGMINE_SHIM="${CMAKE_CURRENT_SOURCE_DIR}/shim.h" DAGMINE_KERNEL_DIR="${folder}/kernels"
   DAGMINE_KERNEL_COMPILER="${CMAKE_CXX_COMPILER} ${sanitizer_flags}")
-target_link_libraries(fake_cuda PRIVATE Boost::context ${CMAKE_DL_LIBS})
+target_link_libraries(fake_cuda PRIVATE Boost::context Threads::Threads ${CMAKE_DL_LIBS})
 add_custom_command(TARGET fake_cuda POST_BUILD
                    COMMAND ${CMAKE_COMMAND} -E create_symlink libcuda.so.1 ${folder}/libnvrtc.so.13)
 

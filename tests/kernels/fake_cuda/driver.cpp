@@ -5,6 +5,8 @@
 
 #include <cstring>
 #include <map>
+#include <thread>
+#include <vector>
 
 #include "tests/kernels/fake_cuda/fake_cuda.h"
 #include "tests/kernels/fake_cuda/warps.h"
@@ -54,6 +56,7 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext*, CUdevice) { return CUDA_SUCCESS; }
 CUresult cuDevicePrimaryCtxRelease(CUdevice) { return CUDA_SUCCESS; }
 CUresult cuCtxSetCurrent(CUcontext) { return CUDA_SUCCESS; }
 CUresult cuStreamCreate(CUstream*, unsigned) { return CUDA_SUCCESS; }
+CUresult cuFuncSetAttribute(CUfunction, CUfunction_attribute, int) { return CUDA_SUCCESS; }
 CUresult cuStreamQuery(CUstream) { return CUDA_SUCCESS; }
 CUresult cuStreamDestroy(CUstream) { return CUDA_SUCCESS; }
 CUresult cuMemRelease(CUmemGenericAllocationHandle) { return CUDA_SUCCESS; }
@@ -75,6 +78,8 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute name, CUdevice) {
       {CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, 0x2a},
       {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 4},
       {CU_DEVICE_ATTRIBUTE_WARP_SIZE, 32},
+      {CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, fake_card().can_cooperate},
+      {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 227 * 1024},
       {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1024},
       {CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, fake_card().can_map}};
   return give(value, known.contains(name) ? known.at(name) : 0);
@@ -168,7 +173,23 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned, unsigned
                         unsigned, unsigned, unsigned, CUstream, void** arguments, void**) {
   const auto kernel = reinterpret_cast<void (*)(void**)>(function);
   for (unsigned block = 0; block < blocks; ++block) {
-    dagmine::test::run_block(block, threads, [&] { kernel(arguments); });
+    dagmine::test::run_block(block, blocks, threads, [&] { kernel(arguments); });
+  }
+  return CUDA_SUCCESS;
+}
+
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction, int, size_t) {
+  return give(blocks, 1);
+}
+
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned blocks, unsigned, unsigned,
+                                   unsigned threads, unsigned, unsigned, unsigned, CUstream,
+                                   void** arguments) {
+  const auto kernel = reinterpret_cast<void (*)(void**)>(function);
+  std::vector<std::jthread> running;
+  for (unsigned block = fake_card().lost_blocks; block < blocks; ++block) {
+    running.emplace_back(dagmine::test::run_block, block, blocks, threads,
+                         [&] { kernel(arguments); });
   }
   return CUDA_SUCCESS;
 }

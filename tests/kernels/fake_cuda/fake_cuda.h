@@ -11,6 +11,8 @@ struct FakeCard {
   std::uint64_t max_buffer_bytes = UINT64_MAX;  ///< A cap that the driver does not announce.
   std::uint64_t page_bytes = 4096;              ///< Of virtual memory management.
   bool can_map = false;
+  bool can_cooperate = true;
+  unsigned lost_blocks = 0;  ///< Of a cooperative launch, which never run.
   bool has_faulted = false;  ///< Every wait then fails, as after an illegal access.
 
   std::uint64_t used_bytes = 0;

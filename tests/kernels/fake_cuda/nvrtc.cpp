@@ -58,7 +58,7 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int, const char* const*) {
 
   const std::string scratch = program->library + "." + std::to_string(getpid());
   std::ofstream(scratch + ".cpp") << program->source;
-  const std::string command = DAGMINE_KERNEL_COMPILER " -std=c++20 -O1 -w -shared -fPIC -o '" +
+  const std::string command = DAGMINE_KERNEL_COMPILER " -std=c++20 -O0 -w -shared -fPIC -o '" +
                               scratch + "' '" + scratch + ".cpp'";
   if (std::system(command.c_str()) != 0) return NVRTC_ERROR_COMPILATION;
   std::filesystem::remove(scratch + ".cpp");

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "kernels/devices.h"
+#include "kernels/gpu/engine.h"
 #include "tests/kernels/engine_suite.h"
 #include "tests/kernels/fake_cuda/fake_cuda.h"
 #include "tests/kernels/gpu/runtimes.h"
@@ -78,6 +79,33 @@ TEST_F(FakeCuda, CompilesAKernelOnlyOnce) {
   load(*open(), dataset);
   load(*open(), dataset);
   EXPECT_EQ(fake_card().compilations, 2);  // One builds and one searches.
+}
+
+TEST_F(FakeCuda, RefusesRoutingWithoutACooperativeLaunch) {
+  fake_card().can_cooperate = false;
+  const auto engine = open_engine({.backend = Backend::cuda}, 0, {.layout = Layout::routed}, {});
+  EXPECT_THAT([&] { load(*engine, dataset); },
+              ThrowsMessage<DoesNotFit>(HasSubstr("cooperative launch")));
+}
+
+TEST_F(FakeCuda, ARoutedSearchEndsWithAnErrorWhenAWorkGroupNeverRuns) {
+  auto runtime = std::make_unique<TamperedRuntime>(open_runtime(Backend::cuda, true));
+  runtime->before_compiling = [](gpu::Source& source) {
+    const std::size_t patience = source.text.find("(1u << 23)");
+    if (patience != std::string::npos) source.text.replace(patience, 10, "100");
+  };
+  fake_card().lost_blocks = 1;
+  const auto engine =
+      gpu::make_engine(std::move(runtime), {.layout = Layout::routed, .tuning = {64, 8, 256}}, {});
+  EXPECT_THAT([&] { load(*engine, dataset); }, ThrowsMessage<DeviceError>(HasSubstr("stalled")));
+}
+
+TEST_F(FakeCuda, KawpowHoldsWithEightCopiesOfItsTable) {
+  const auto engine =
+      open_engine({.backend = Backend::cuda}, 0, {.tuning = {.batch_size = 256}}, {});
+  EXPECT_EQ(load(*engine, dataset, "kawpow").tuning.group_size, 1024);
+  const Batch batch = every_hash(0, 40, "kawpow");
+  EXPECT_EQ(search(*engine, batch).solutions, reference_search(dataset, batch, "kawpow"));
 }
 
 TEST_F(FakeCuda, NamesAFault) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <boost/context/fiber.hpp>
+#include <thread>
 #include <vector>
 
 #include "tests/kernels/fake_cuda/shim.h"
@@ -32,6 +33,7 @@ struct Warp {
 
 struct Block {
   unsigned index = 0;
+  unsigned count = 0;
   unsigned running = 0;
   Barrier barrier;
   std::vector<Warp> warps;
@@ -57,9 +59,12 @@ void leave(Barrier& barrier) {
 
 }  // namespace
 
-void run_block(unsigned block, unsigned threads, const std::function<void()>& kernel) {
-  Block state{
-      .index = block, .barrier = {threads}, .warps = std::vector<Warp>(threads / warp_size)};
+void run_block(unsigned block, unsigned blocks, unsigned threads,
+               const std::function<void()>& kernel) {
+  Block state{.index = block,
+              .count = blocks,
+              .barrier = {threads},
+              .warps = std::vector<Warp>(threads / warp_size)};
   current = &state;
   const auto thread = [&](fiber&& scheduler) {
     state.scheduler = std::move(scheduler);
@@ -89,6 +94,23 @@ unsigned shim_thread() {
 
 unsigned shim_block() {
   return current->index;
+}
+
+unsigned shim_blocks() {
+  return current->count;
+}
+
+void shim_yield() {
+  if (current->running == 0) std::this_thread::yield();
+}
+
+unsigned shim_ballot(bool vote) {
+  current->warp().values[current->running % warp_size] = vote ? 1 : 0;
+  shim_sync_warp();
+  unsigned votes = 0;
+  for (unsigned lane = 0; lane < warp_size; ++lane) votes |= current->warp().values[lane] << lane;
+  shim_sync_warp();
+  return votes;
 }
 
 void shim_sync_block() {

@@ -6,6 +6,7 @@
 
 namespace dagmine::test {
 
-void run_block(unsigned block, unsigned threads, const std::function<void()>& kernel);
+void run_block(unsigned block, unsigned blocks, unsigned threads,
+               const std::function<void()>& kernel);
 
 }  // namespace dagmine::test

@@ -48,7 +48,7 @@ TEST(Layout, RefusesWhatCannotBePlaced) {
   LayoutRequest request = roomy;
   request.chunk_bytes = 4 * kib;
   EXPECT_THAT([&] { plan_layout(request); },
-              ThrowsMessage<DoesNotFit>(HasSubstr("more than 65536")));
+              ThrowsMessage<DoesNotFit>(HasSubstr("more than 4096")));
   request = roomy;
   request.free_bytes = 5 * gib;
   EXPECT_THROW(plan_layout(request), DoesNotFit);

@@ -19,7 +19,7 @@ class Recovery : public testing::Test {
     auto real = open_runtime(Backend::opencl, false);
     if (!real) GTEST_SKIP() << "skipped: this machine has no OpenCL CPU device";
     runtime = std::make_unique<TamperedRuntime>(std::move(real));
-    runtime->paths = {gpu::local_memory};
+    runtime->able.code_paths = {gpu::local_memory};
   }
 
   LoadReport load_small(Layout layout = Layout::automatic) {
@@ -74,7 +74,7 @@ TEST_F(Recovery, NeverSplitsASingleLayout) {
 }
 
 TEST_F(Recovery, FallsBackFromAPathThatDoesNotCompile) {
-  runtime->paths = {gpu::amd_permute, gpu::local_memory};
+  runtime->able.code_paths = {gpu::amd_permute, gpu::local_memory};
   EXPECT_EQ(load_small().code_path, "local memory");
   EXPECT_THAT(warnings,
               ElementsAre(AllOf(HasSubstr("AMD permute"), HasSubstr("could not compile"))));
@@ -86,7 +86,7 @@ void break_the_shuffle(gpu::Source& source) {
 }
 
 TEST_F(Recovery, FallsBackFromAPathThatGivesWrongAnswers) {
-  runtime->paths = {gpu::intel_subgroups, gpu::local_memory};
+  runtime->able.code_paths = {gpu::intel_subgroups, gpu::local_memory};
   runtime->before_compiling = break_the_shuffle;
   EXPECT_EQ(load_small().code_path, "local memory");
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("dataset item 0 is wrong")));

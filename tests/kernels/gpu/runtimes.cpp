@@ -23,8 +23,9 @@ std::unique_ptr<Engine> open_on_path(Backend backend, bool is_gpu, gpu::CodePath
   auto real = open_runtime(backend, is_gpu);
   if (!real) return nullptr;
   auto runtime = std::make_unique<TamperedRuntime>(std::move(real));
-  std::erase_if(runtime->paths, [&](gpu::CodePath other) { return other.macro != path.macro; });
-  if (runtime->paths.empty()) return nullptr;
+  std::erase_if(runtime->able.code_paths,
+                [&](gpu::CodePath other) { return other.macro != path.macro; });
+  if (runtime->able.code_paths.empty()) return nullptr;
   return gpu::make_engine(std::move(runtime), options, {});
 }
 

@@ -15,10 +15,10 @@ std::unique_ptr<gpu::Runtime> open_runtime(Backend backend, bool is_gpu);
 class TamperedRuntime final : public gpu::Runtime {
  public:
   explicit TamperedRuntime(std::unique_ptr<gpu::Runtime> real)
-      : info(real->device()), paths(real->code_paths()), real_(std::move(real)) {}
+      : info(real->device()), able(real->abilities()), real_(std::move(real)) {}
 
   DeviceInfo info;
-  std::vector<gpu::CodePath> paths;
+  gpu::Abilities able;
   std::function<void(std::uint64_t)> before_allocating = [](std::uint64_t) {};
   std::function<void(gpu::Source&)> before_compiling = [](gpu::Source&) {};
 
@@ -26,7 +26,7 @@ class TamperedRuntime final : public gpu::Runtime {
   [[nodiscard]] std::uint64_t free_memory_bytes() const override {
     return real_->free_memory_bytes();
   }
-  [[nodiscard]] std::vector<gpu::CodePath> code_paths() const override { return paths; }
+  [[nodiscard]] const gpu::Abilities& abilities() const override { return able; }
   std::unique_ptr<gpu::Buffer> allocate(std::uint64_t size_bytes) override {
     before_allocating(size_bytes);
     return real_->allocate(size_bytes);

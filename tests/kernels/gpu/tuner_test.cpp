@@ -18,15 +18,15 @@ struct FakeTestbed final : Testbed {
   }
   Seconds elapsed() override { return now; }
 
-  SearchShape run(const Tuning& fixed = {}) {
-    return tune(*this, with_fixed_values({}, fixed), fixed, compile_time);
-  }
+  SearchShape run(const Tuning& fixed = {}) { return tune(*this, {}, fixed, compile_time); }
 
   std::function<double(const SearchShape&)> rate;
   Seconds compile_time{0.3};
   Seconds overrun{};
   Seconds now{};
 };
+
+constexpr SearchShape first_guess{128, 8, 4000};
 
 double prefers_another_shape(const SearchShape& shape) {
   return 100 + (shape.group_size == 64 ? 5 : 0) + (shape.hashes_in_flight == 2 ? 5 : 0) +
@@ -49,9 +49,9 @@ TEST(Tuner, IgnoresAGainWithinTheNoise) {
   FakeTestbed device;
   int sample = 0;
   device.rate = [&](const SearchShape& shape) {
-    return 100 + (shape == SearchShape{} ? 0 : 2) + sample++ / 3 % 3 * 4;
+    return 100 + (shape == first_guess ? 0 : 2) + sample++ / 3 % 3 * 4;
   };
-  EXPECT_EQ(device.run(), SearchShape{});
+  EXPECT_EQ(device.run(), first_guess);
 }
 
 TEST(Tuner, IsNotFooledByACardThatIsStillWarmingUp) {
@@ -66,7 +66,7 @@ TEST(Tuner, IsNotFooledByACardThatIsStillWarmingUp) {
 TEST(Tuner, PassesOverAShapeThatCannotRun) {
   FakeTestbed device;
   device.rate = [](const SearchShape& shape) { return shape.group_size == 256 ? 0 : 100; };
-  EXPECT_EQ(device.run(), SearchShape{});
+  EXPECT_EQ(device.run(), first_guess);
 }
 
 TEST(Tuner, KeepsItsBudgetWithASlowCompilerOrDevice) {

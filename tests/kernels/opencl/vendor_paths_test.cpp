@@ -40,7 +40,8 @@ TEST_F(VendorPaths, AmdPermuteCompilesForWavefrontsOf64And32) {
     for (const gpu::Source& source : test::all_sources(gpu::amd_permute)) {
       const std::string assembly =
           compile(source, "-cl-std=CL1.2 -target amdgcn-amd-amdhsa -nogpulib -mcpu=" + chip);
-      if (source.entry != "read_at_random") {
+      if (source.text.find("team_shuffle(mine") != std::string::npos ||
+          source.large_local_bytes != 0) {
         EXPECT_THAT(assembly, HasSubstr("ds_bpermute_b32"));
       }
     }

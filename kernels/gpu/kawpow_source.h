@@ -1,0 +1,18 @@
+// The host's side of device/kawpow.cl: a period's program as source, and the kernel's local memory.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "kernels/algo/kawpow_program.h"
+
+namespace dagmine::gpu {
+
+/// Defines the macros that device/kawpow_operations.h describes.
+std::string print_program(const KawpowProgram& program);
+
+std::uint32_t kawpow_local_bytes(std::uint32_t group_size, std::uint32_t table_copies);
+/// As many as fit, from 1 to 8, while 1,024 threads still share a compute unit's local memory.
+std::uint32_t kawpow_table_copies(std::uint32_t group_size, std::uint64_t local_memory_bytes);
+
+}  // namespace dagmine::gpu

@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# Installing packages and building: what the other scripts share. Source it from the top folder.
+
+is_installed() {
+  [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+# Installs those that are missing, and says which.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt. If the build fails, install its equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do is_installed "$package" || missing+=("$package"); done
+  ((${#missing[@]})) || return 0
+  echo "Installing: ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --yes --no-install-recommends "${missing[@]}" >&2
+}
+
+# Debian 12's default Boost is too old, so its packages are named by version.
+boost_package() {
+  if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
+    echo "${1}1.81-dev"
+  else
+    echo "$1-dev"
+  fi
+}
+
+# Those that the program needs, and any that are named.
+install_build_packages() {
+  install_packages g++ cmake ninja-build "$(boost_package libboost)" libssl-dev nlohmann-json3-dev \
+    libspdlog-dev libfmt-dev libcli11-dev opencl-c-headers ocl-icd-libopencl1 "$@"
+}
+
+# Arguments go to CMake. A build folder keeps the generator that it has.
+configure() {
+  CMAKE_GENERATOR=Ninja cmake -S . -B build "$@" >&2
+}
+
+# A compiler takes up to 1.5 GiB, and rigs have more cores than memory.
+build() {
+  local jobs
+  jobs=$(awk -v cores="$(nproc)" '/^MemAvailable/ { n = int($2 / 1500000)
+    print (n < 1 ? 1 : n < cores ? n : cores) }' /proc/meminfo)
+  cmake --build build --parallel "$jobs" --target "$1" >&2
+}
