@@ -6,13 +6,6 @@
 #include "kernels/algo/units.h"
 
 namespace dagmine {
-namespace {
-
-bool unset_or_power_of_two(std::uint32_t value, std::uint32_t least, std::uint32_t most) {
-  return value == 0 || (std::has_single_bit(value) && value >= least && value <= most);
-}
-
-}  // namespace
 
 std::string_view to_string(Layout layout) {
   constexpr std::array names{"auto", "single", "split", "routed"};
@@ -30,10 +23,10 @@ std::string EngineOptions::problem() const {
   if (chunk_bytes != 0 && chunk_bytes < 4 * kib) {
     return "a chunk must be at least 4 KiB; give a unit, as in 512M";
   }
-  if (!unset_or_power_of_two(tuning.group_size, 32, 1024)) {
-    return "the group size must be 32, 64, 128 or 256, or for KawPoW 512 or 1024";
+  if (tuning.group_size % 32 != 0 || tuning.group_size > 1024) {
+    return "the group size must be a multiple of 32, up to 256 or for KawPoW 1024";
   }
-  if (!unset_or_power_of_two(tuning.hashes_in_flight, 1, 8)) {
+  if (std::popcount(tuning.hashes_in_flight) > 1 || tuning.hashes_in_flight > 8) {
     return "hashes in flight must be 1, 2, 4 or 8";
   }
   if (window_bytes != 0 && window_bytes < 4 * kib)

@@ -26,7 +26,7 @@ std::optional<Layout> parse_layout(std::string_view name);
 
 /// The shape of a search. In a request, 0 leaves a value to the tuner.
 struct Tuning {
-  std::uint32_t group_size = 0;        ///< GPU threads in a work-group: 32 to 1024, a power of two.
+  std::uint32_t group_size = 0;  ///< GPU threads in a work-group: a multiple of 32, up to 1024.
   std::uint32_t hashes_in_flight = 0;  ///< For each team of GPU threads: 1, 2, 4 or 8.
   std::uint32_t batch_size = 0;        ///< Nonces in a batch: up to 2^30.
 

@@ -16,6 +16,7 @@ typedef ulong u64;
 #define make_uint4(x, y, z, w) ((uint4)((x), (y), (z), (w)))
 #define local_id() ((u32)get_local_id(0))
 #define global_id() ((u32)get_global_id(0))
+#define global_size() ((u32)get_global_size(0))
 #define group_sync() barrier(CLK_LOCAL_MEM_FENCE)
 #define take_ticket(counter) atomic_inc(counter)
 #define multiply_high(a, b) mul_hi((u32)(a), (u32)(b))
@@ -34,6 +35,7 @@ typedef unsigned long long u64;
 #define CONSTANT static __constant__ const
 #define local_id() (threadIdx.x)
 #define global_id() (blockIdx.x * GROUP_SIZE + threadIdx.x)
+#define global_size() (gridDim.x * GROUP_SIZE)
 #define group_sync() __syncthreads()
 #define take_ticket(counter) atomicAdd(counter, 1u)
 #define multiply_high(a, b) __umulhi(a, b)
@@ -41,6 +43,14 @@ typedef unsigned long long u64;
 #define leading_zeros(value) ((u32)__clz(value))
 #define one_bits(value) ((u32)__popc(value))
 
+#endif
+
+// For a kernel that needs about 96 registers. Blackwell's assembler spills to keep to that many,
+// unless it is told that 128 will do.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 1000
+#define ROOMY_KERNEL extern "C" __global__ void __launch_bounds__(GROUP_SIZE, 512 / GROUP_SIZE)
+#else
+#define ROOMY_KERNEL KERNEL
 #endif
 
 // For the one local variable of a kernel that may exceed 48 KiB. CUDA then sizes it at the launch.

@@ -77,13 +77,3 @@ DEVICE void keep_order(void) {
   asm volatile("pmevent 0;");
 #endif
 }
-
-// `yes` if the condition holds. Left alone, the compiler would index registers through memory.
-DEVICE u32 choose(bool condition, u32 yes, u32 no) {
-#if defined(NVIDIA_PTX)
-  asm("slct.u32.s32 %0, %1, %0, %2;" : "+r"(no) : "r"(yes), "r"(condition ? 0 : -1));
-  return no;
-#else
-  return condition ? yes : no;
-#endif
-}

@@ -1,5 +1,5 @@
 // KawPoW search, for one period. Each thread opens and closes one hash, and a team runs its hashes
-// one after another. A hash has 16 lanes, of which each thread holds IN_FLIGHT.
+// one after another. A hash has 16 lanes, of which each thread holds IN_FLIGHT: one or two.
 
 #define FNV_BASIS 0x811c9dc5u
 
@@ -26,12 +26,12 @@ DEVICE u32 lane_of(u32 part) {
 // `value` as thread `from` of the team has it.
 DEVICE u32 team_read(LOCAL Hash* team, u32 value, u32 from) {
 #ifdef HAS_SHUFFLE
-  return team_shuffle(value, from % TEAM_SIZE, TEAM_SIZE);
+  return team_shuffle(value, from, TEAM_SIZE);
 #else
   team_sync();
   team[team_lane()].exchange = value;
   team_sync();
-  return team[from % TEAM_SIZE].exchange;
+  return team[from].exchange;
 #endif
 }
 
@@ -61,18 +61,16 @@ DEVICE void fill_registers(u32 (*registers)[REGISTERS], LOCAL const u32* seed) {
   }
 }
 
+// The round's number, modulo 16, is that of the lane which picks the entry: part `picking_part` of
+// the team's thread `picker`.
 DEVICE void run_round(Dataset dataset, Table table, LOCAL Hash* team, u32 (*registers)[REGISTERS],
-                      u32 round) {
-  u32 chooser = registers[0][0];
-  UNROLL
-  for (u32 part = 1; part < IN_FLIGHT; ++part) {
-    chooser = choose(round % 16 / TEAM_SIZE == part, registers[part][0], chooser);
-  }
-  const u32 entry = team_read(team, chooser, round) % (PAGES / 2);
+                      u32 picking_part, u32 picker) {
+  const u32 entry = team_read(team, registers[picking_part][0], picker) % (PAGES / 2);
+  GLOBAL const uint4* quads = entry_quad_at(dataset, entry, team_lane() ^ picker);
   uint4 loaded[IN_FLIGHT];
   UNROLL
   for (u32 part = 0; part < IN_FLIGHT; ++part) {
-    loaded[part] = load_cached(entry_quad_at(dataset, entry, (lane_of(part) ^ round) % 16));
+    loaded[part] = load_cached(quads + (part ^ picking_part) * TEAM_SIZE);
   }
   // The arithmetic runs while the entry is on its way.
   keep_order();
@@ -91,7 +89,15 @@ DEVICE void mix_one_hash(Dataset dataset, Table table, LOCAL Hash* team, LOCAL H
   u32 registers[IN_FLIGHT][REGISTERS];
   fill_registers(registers, hash->seed);
   KEEP_LOOP
-  for (u32 round = 0; round < 64; ++round) run_round(dataset, table, team, registers, round);
+  for (u32 round = 0; round < 64; round += 16) {
+    UNROLL
+    for (u32 part = 0; part < IN_FLIGHT; ++part) {
+      KEEP_LOOP
+      for (u32 picker = 0; picker < TEAM_SIZE; ++picker) {
+        run_round(dataset, table, team, registers, part, picker);
+      }
+    }
+  }
 
   u32 sums[IN_FLIGHT];
   UNROLL
@@ -102,13 +108,10 @@ DEVICE void mix_one_hash(Dataset dataset, Table table, LOCAL Hash* team, LOCAL H
   }
   // Word k of the mix hash joins lanes k and k + 8.
 #if IN_FLIGHT == 1
-  const u32 upper = team_read(team, sums[0], team_lane() + 8);
+  const u32 upper = team_read(team, sums[0], team_lane() ^ 8);
   if (team_lane() < 8) hash->mix_hash[team_lane()] = fnv1a(fnv1a(FNV_BASIS, sums[0]), upper);
 #else
-  UNROLL
-  for (u32 part = 0; part < IN_FLIGHT / 2; ++part) {
-    hash->mix_hash[lane_of(part)] = fnv1a(fnv1a(FNV_BASIS, sums[part]), sums[part + IN_FLIGHT / 2]);
-  }
+  hash->mix_hash[team_lane()] = fnv1a(fnv1a(FNV_BASIS, sums[0]), sums[1]);
 #endif
 }
 
@@ -144,10 +147,16 @@ KERNEL search(DATASET_PARAMETERS, BATCH_PARAMETERS, HEADER_PARAMETERS) {
   LOCAL Hash* team = workspace->hashes + team_start();
   group_sync();
 
-  open_hash(team + team_lane(), header, first_nonce + global_id());
-  team_sync();
+  // A group that has a compute unit to itself goes round several times. Its warps drift apart, so
+  // that one's Keccak overlaps the others' reads.
   KEEP_LOOP
-  for (u32 i = 0; i < TEAM_SIZE; ++i) mix_one_hash(dataset, table, team, team + i);
-  team_sync();
-  if (global_id() < nonces) close_hash(team + team_lane(), mailbox, boundary, global_id());
+  for (u32 first = global_id() - local_id(); first < nonces; first += global_size()) {
+    const u32 offset = first + local_id();
+    open_hash(team + team_lane(), header, first_nonce + offset);
+    team_sync();
+    KEEP_LOOP
+    for (u32 i = 0; i < TEAM_SIZE; ++i) mix_one_hash(dataset, table, team, team + i);
+    team_sync();
+    if (offset < nonces) close_hash(team + team_lane(), mailbox, boundary, offset);
+  }
 }

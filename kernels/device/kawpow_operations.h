@@ -10,10 +10,10 @@ typedef struct {
   u32 own_copy;
 } Table;
 
-DEVICE u32 look_up(Table table, u32 value, u32 step) {
+DEVICE u32 look_up(Table table, u32 value) {
 #if defined(NVIDIA_PTX)
   u32 offset;
-  if (TABLE_COPIES >= 4 && step % 2 == 0) {
+  if (TABLE_COPIES >= 4) {
     // The logic pipe is the busier one, and a dot product masks and scales on the multiplier's.
     asm("dp2a.lo.u32.u32 %0, %1, %2, %3;"
         : "=r"(offset)

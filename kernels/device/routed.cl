@@ -158,8 +158,14 @@ DEVICE void take_place(Place* place, Map* map, u32 launch) {
   if (blockIdx.x == 0) map->rolls[(launch + 1) % 2] = Roll{};
 }
 
-// Five work-groups on a multiprocessor measured best: six spill registers.
-extern "C" __global__ void __launch_bounds__(GROUP_SIZE, 5)
+// Five work-groups on a multiprocessor measured best. Six spill registers, as five do on Blackwell.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 1000
+#define GROUPS_AT_ONCE 4
+#else
+#define GROUPS_AT_ONCE 5
+#endif
+
+extern "C" __global__ void __launch_bounds__(GROUP_SIZE, GROUPS_AT_ONCE)
     routed_search(DATASET_PARAMETERS, BATCH_PARAMETERS, HEADER_PARAMETERS, Map* map, Desk* desks,
                   u32 launch) {
   DECLARE_LOCAL Parked hashes[GROUP_SIZE];

@@ -1,6 +1,6 @@
 // The search kernel of Ethash and of FishHash, over the three functions that each defines.
 
-KERNEL search(DATASET_PARAMETERS, BATCH_PARAMETERS, HEADER_PARAMETERS) {
+ROOMY_KERNEL search(DATASET_PARAMETERS, BATCH_PARAMETERS, HEADER_PARAMETERS) {
   DECLARE_LOCAL Parked hashes[GROUP_SIZE];
   DECLARE_LOCAL Board board;
   OPEN_DATASET(dataset);

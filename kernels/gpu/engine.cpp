@@ -185,7 +185,8 @@ class GpuEngine final : public Engine {
     auto builder = std::async(
         std::launch::async, &Runtime::compile, runtime_.get(),
         build_source(dataset_->shape(), path, group_size_up_to(128, runtime_->device())));
-    searcher_.emplace(*runtime_, pipeline_, *dataset_, path, *algorithm_, height);
+    searcher_.emplace(*runtime_, pipeline_, *dataset_, path, *algorithm_, height,
+                      options_.tuning.batch_size);
     searcher_->prepare({&shape_, 1});
     const Seconds compile_time = Clock::now() - start;
 
@@ -193,9 +194,7 @@ class GpuEngine final : public Engine {
     shape_ = tuning_.tune_once(*algorithm_, path, dataset_->shape().spec, *searcher_, compile_time,
                                progress);
     plain_rate_ = searcher_->estimate_rate(shape_);
-    plain_batch_size_ = options_.tuning.batch_size != 0
-                            ? options_.tuning.batch_size
-                            : searcher_->batch_size(shape_, plain_rate_);
+    plain_batch_size_ = searcher_->batch_size(shape_, plain_rate_);
     report.code_path = path.name;
     report.tuning = {shape_.group_size, shape_.hashes_in_flight, plain_batch_size_};
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace dagmine::gpu {
 namespace {
 
@@ -21,11 +23,10 @@ std::string print_step(const KawpowStep& step, const std::string& value) {
 std::string print_program(const KawpowProgram& program) {
   std::string compute = "#define COMPUTE_STEPS(r, table)";
   std::string load = "#define LOAD_STEPS(r, quad)";
-  int look_ups = 0;
   for (const KawpowStep& step : program) {
     switch (step.kind) {
       case StepKind::table:
-        compute += print_step(step, fmt::format("look_up(table, r[{}], {})", step.a, look_ups++));
+        compute += print_step(step, fmt::format("look_up(table, r[{}])", step.a));
         break;
       case StepKind::math:
         compute += print_step(
@@ -40,17 +41,18 @@ std::string print_program(const KawpowProgram& program) {
   return compute + "\n" + load + "\n";
 }
 
-std::uint32_t kawpow_local_bytes(std::uint32_t group_size, std::uint32_t table_copies) {
+KawpowGroup plan_kawpow_group(std::uint32_t group_size, std::uint32_t hashes_in_flight,
+                              std::uint64_t local_memory_bytes) {
   constexpr std::uint32_t words_per_hash = 17;
-  return 4 * (kawpow_table_words * table_copies + words_per_hash * group_size);
-}
-
-std::uint32_t kawpow_table_copies(std::uint32_t group_size, std::uint64_t local_memory_bytes) {
-  const std::uint32_t groups = (1024 + group_size - 1) / group_size;
+  const auto bytes_with = [&](std::uint32_t copies) {
+    return 4 * (kawpow_table_words * copies + words_per_hash * group_size);
+  };
+  // Four lanes a thread measured 6% slower than two.
+  const std::uint32_t lanes_each = std::min(hashes_in_flight, 2U);
+  const std::uint32_t groups = (1024 - 1) / (group_size * lanes_each) + 1;
   std::uint32_t copies = 8;
-  while (copies > 1 && groups * kawpow_local_bytes(group_size, copies) > local_memory_bytes)
-    copies /= 2;
-  return copies;
+  while (copies > 1 && groups * bytes_with(copies) > local_memory_bytes) copies /= 2;
+  return {lanes_each, copies, bytes_with(copies), groups == 1};
 }
 
 }  // namespace dagmine::gpu

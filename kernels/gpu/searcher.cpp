@@ -3,18 +3,21 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernels/gpu/kawpow_source.h"
 #include "kernels/gpu/timing.h"
 
 namespace dagmine::gpu {
 
 Searcher::Searcher(Runtime& runtime, Pipeline& pipeline, const DeviceDataset& dataset,
-                   CodePath path, const Algorithm& algorithm, std::uint64_t height)
+                   CodePath path, const Algorithm& algorithm, std::uint64_t height,
+                   std::uint32_t fixed_batch_size)
     : runtime_(runtime),
       pipeline_(pipeline),
       dataset_(dataset),
       path_(path),
       algorithm_(algorithm),
-      first_height_(height) {}
+      first_height_(height),
+      fixed_batch_size_(fixed_batch_size) {}
 
 const Searcher::FutureKernel& Searcher::request(const SearchShape& shape, std::uint64_t period) {
   FutureKernel& kernel = kernels_[{period, shape.group_size, shape.hashes_in_flight}];
@@ -34,7 +37,12 @@ void Searcher::prepare(std::span<const SearchShape> shapes) {
 
 void Searcher::launch(const SearchShape& shape, Pipeline::Slot& slot, const Batch& batch) {
   const Kernel& kernel = *request(shape, algorithm_.period_at(batch.work.height)).get();
-  slot.stream->launch(kernel, batch.nonces.count,
+  std::uint64_t threads = batch.nonces.count;
+  if (algorithm_.family == Family::kawpow &&
+      plan_kawpow_group(shape.group_size, shape.hashes_in_flight, 0).fills_a_compute_unit) {
+    threads = std::min<std::uint64_t>(threads, runtime_.device().compute_units * shape.group_size);
+  }
+  slot.stream->launch(kernel, threads,
                       dataset_.arguments(slot.mailbox.job_arguments(algorithm_.family, batch)));
 }
 
@@ -62,6 +70,7 @@ double Searcher::estimate_rate(const SearchShape& shape) {
 }
 
 std::uint32_t Searcher::batch_size(const SearchShape& shape, double rate) const {
+  if (fixed_batch_size_ != 0) return fixed_batch_size_;
   const std::uint32_t one_group_each = runtime_.device().compute_units * shape.group_size;
   const double nonces = std::min(rate * shape.batch_microseconds * 1e-6, 0x1p30);
   return std::max(1U, static_cast<std::uint32_t>(nonces) / one_group_each) * one_group_each;

@@ -15,7 +15,7 @@ class Searcher {
  public:
   /// Kernels are prepared and timed for the period of `height`.
   Searcher(Runtime& runtime, Pipeline& pipeline, const DeviceDataset& dataset, CodePath path,
-           const Algorithm& algorithm, std::uint64_t height);
+           const Algorithm& algorithm, std::uint64_t height, std::uint32_t fixed_batch_size);
 
   /// Compiles those that are missing, side by side. A failure is kept for `launch` to throw.
   void prepare(std::span<const SearchShape> shapes);
@@ -48,6 +48,7 @@ class Searcher {
   CodePath path_;
   const Algorithm& algorithm_;
   std::uint64_t first_height_;
+  std::uint32_t fixed_batch_size_;       ///< The user's, or 0.
   std::optional<std::uint64_t> period_;  ///< That `look_ahead` last saw.
   std::map<Key, FutureKernel> kernels_;
 };

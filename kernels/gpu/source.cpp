@@ -78,17 +78,18 @@ Source assemble(std::string entry, const DatasetShape& shape, CodePath path, Tea
 
 Source kawpow_source(const DatasetShape& shape, CodePath path, const SearchSpec& search) {
   const KawpowVariant& variant = search.algorithm.kawpow;
-  const std::uint32_t lanes_each = std::min(search.hashes_in_flight, 4U);
-  const std::uint32_t copies = kawpow_table_copies(search.group_size, search.local_memory_bytes);
+  const KawpowGroup group =
+      plan_kawpow_group(search.group_size, search.hashes_in_flight, search.local_memory_bytes);
   Source source = assemble(
-      "search", shape, path, {search.group_size, kawpow_lanes / lanes_each, lanes_each},
-      define_keccak(32) + define_job(Family::kawpow) + define_number("TABLE_COPIES", copies) +
+      "search", shape, path, {search.group_size, kawpow_lanes / group.lanes_each, group.lanes_each},
+      define_keccak(32) + define_job(Family::kawpow) +
+          define_number("TABLE_COPIES", group.table_copies) +
           define_number("REGISTERS", variant.registers) +
           define("OPENING_FILLER", fmt::format("{:#x}", fmt::join(variant.opening, ", "))) +
           define("CLOSING_FILLER", fmt::format("{:#x}", fmt::join(variant.closing, ", "))) +
           print_program(kawpow_program(variant, search.period)),
       {"keccak.h", "mailbox.h", "kawpow_operations.h", "kawpow.cl"});
-  source.large_local_bytes = kawpow_local_bytes(search.group_size, copies);
+  source.large_local_bytes = group.local_bytes;
   source.is_worth_keeping = false;
   return source;
 }
@@ -150,7 +151,7 @@ std::vector<std::uint32_t> header_words(Family family, const Work& work) {
 }
 
 std::uint32_t group_size_up_to(std::uint32_t most, const DeviceInfo& device) {
-  return std::bit_floor(std::min(most, device.max_group_size));
+  return std::min(most, std::bit_floor(device.max_group_size));
 }
 
 }  // namespace dagmine::gpu

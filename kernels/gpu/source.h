@@ -36,7 +36,8 @@ struct RoutedSpec {
 
 /// Arguments: the segments, the light cache, and the first item. A thread builds one item.
 Source build_source(const DatasetShape& shape, CodePath path, std::uint32_t group_size);
-/// Arguments: the segments, then those of `Mailbox::job_arguments`. A thread tries one nonce.
+/// Arguments: the segments, then those of `Mailbox::job_arguments`. A thread tries one nonce;
+/// for KawPoW there may be fewer threads, which then try several.
 Source search_source(const DatasetShape& shape, CodePath path, const SearchSpec& search);
 /// Arguments: the segments, a mailbox, a seed, and how many places of `read_bytes` to choose from.
 Source ceiling_source(const DatasetShape& shape, CodePath path, std::uint32_t group_size,
@@ -48,7 +49,7 @@ Source tlb_probe_source(const DatasetShape& shape);
 /// What a search kernel takes as HEADER_PARAMETERS.
 std::vector<std::uint32_t> header_words(Family family, const Work& work);
 
-/// The largest power of two up to `most` that the device allows.
+/// `most`, or else the largest power of two that the device allows.
 std::uint32_t group_size_up_to(std::uint32_t most, const DeviceInfo& device);
 
 }  // namespace dagmine::gpu

@@ -74,6 +74,7 @@ SearchShape tune(Testbed& testbed, const Choices& choices, const Tuning& fixed,
       shape.*axis.value = choice;
       if (std::ranges::find(shapes, shape) == shapes.end()) shapes.push_back(shape);
     }
+    if (shapes.size() == 1) continue;
     const bool compiles = axis.value != &SearchShape::batch_microseconds;
     // Twice one kernel's time, in case the two new ones must share a core.
     const Seconds cost = (compiles ? 2 * compile_time : Seconds(0)) +

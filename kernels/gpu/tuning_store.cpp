@@ -14,21 +14,15 @@ constexpr std::uint64_t least_tuning_bytes = 512 * mib;
 
 class DeviceTestbed final : public Testbed {
  public:
-  DeviceTestbed(Searcher& searcher, const SearchShape& start, std::uint32_t fixed_batch_size,
-                const Progress& progress)
-      : searcher_(searcher),
-        fixed_batch_size_(fixed_batch_size),
-        progress_(progress),
-        rate_(searcher.estimate_rate(start)) {}
+  DeviceTestbed(Searcher& searcher, const SearchShape& start, const Progress& progress)
+      : searcher_(searcher), progress_(progress), rate_(searcher.estimate_rate(start)) {}
 
   void prepare(std::span<const SearchShape> shapes) override { searcher_.prepare(shapes); }
 
   double measure(const SearchShape& shape, Seconds duration) override {
     progress_("tuning", std::min(1.0, elapsed() / tuning_budget));
     try {
-      return searcher_.measure(
-          shape, fixed_batch_size_ != 0 ? fixed_batch_size_ : searcher_.batch_size(shape, rate_),
-          duration);
+      return searcher_.measure(shape, searcher_.batch_size(shape, rate_), duration);
     } catch (const CompileError&) {
       return 0;  // It needs more threads, registers or local memory than the device has.
     }
@@ -39,7 +33,6 @@ class DeviceTestbed final : public Testbed {
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Searcher& searcher_;
-  std::uint32_t fixed_batch_size_;
   const Progress& progress_;
   double rate_;
 };
@@ -53,11 +46,11 @@ Choices TuningStore::choices_for(const Algorithm& algorithm) const {
   Choices choices;
   if (algorithm.family == Family::fishhash) choices.hashes_in_flight = {2, 4, 1};
   if (algorithm.family == Family::kawpow) {
-    choices.hashes_in_flight = {1, 2, 1};
-    // One large group can share many copies of the table.
-    if (kawpow_table_copies(1024, runtime_.abilities().local_memory_bytes) >= 4) {
-      choices.group_sizes = {1024, 512, 256};
-    }
+    // One large group can share many copies of the table. 640 threads of two lanes are as many
+    // as NVIDIA's registers hold.
+    const bool has_room =
+        plan_kawpow_group(640, 2, runtime_.abilities().local_memory_bytes).table_copies >= 4;
+    choices = has_room ? Choices{{640, 512, 256}, {2, 2, 2}} : Choices{{256, 128, 64}, {1, 2, 2}};
   }
   for (std::uint32_t& size : choices.group_sizes) size = group_size_up_to(size, runtime_.device());
   return choices;
@@ -90,7 +83,7 @@ SearchShape TuningStore::tune_once(const Algorithm& algorithm, CodePath path,
   if (known_.contains(key.key) || all_fixed || spec.dataset_bytes() < least_tuning_bytes) {
     return start;
   }
-  DeviceTestbed testbed(searcher, start, fixed_.batch_size, progress);
+  DeviceTestbed testbed(searcher, start, progress);
   const SearchShape best = tune(testbed, choices_for(algorithm), fixed_, compile_time);
   progress("tuning", 1);
   cache_.write(key, to_text(best));

@@ -51,6 +51,18 @@ bool is_amd_gpu(cl_device_id device) {
   return number<cl_uint>(device, CL_DEVICE_VENDOR_ID) == 0x1002;
 }
 
+std::uint64_t local_memory_bytes(cl_device_id device) {
+  // NVIDIA reports 48 KiB, but this driver was seen to give a kernel all that Hopper has.
+  const auto driver = std::strtol(text(device, CL_DRIVER_VERSION).c_str(), nullptr, 10);
+  if (is_nvidia(device) && driver >= 580 &&
+      number<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) == 9) {
+    return 227 * kib;
+  }
+  const auto reported = number<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
+  // Emulated local memory has no banks, so more of it buys nothing.
+  return has_real_local_memory(device) ? reported : std::min(reported, 48 * kib);
+}
+
 std::string pci_address(cl_device_id device) {
   if (const auto pci = query<cl_device_pci_bus_info_khr>(device, CL_DEVICE_PCI_BUS_INFO_KHR)) {
     return format_pci_address(pci->pci_domain, pci->pci_bus, pci->pci_device, pci->pci_function);
@@ -140,11 +152,7 @@ gpu::Abilities abilities_of(cl_device_id device) {
   if (has_extension(device, "cl_intel_subgroups")) paths.push_back(gpu::intel_subgroups);
   if (has_extension(device, "cl_khr_subgroup_shuffle")) paths.push_back(gpu::subgroups);
   paths.push_back(gpu::local_memory);
-  // Emulated local memory has no banks, so more of it buys nothing.
-  const auto local_bytes = number<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
-  return {.code_paths = paths,
-          .local_memory_bytes =
-              has_real_local_memory(device) ? local_bytes : std::min(local_bytes, 48 * kib)};
+  return {.code_paths = paths, .local_memory_bytes = local_memory_bytes(device)};
 }
 
 }  // namespace dagmine::opencl

@@ -84,7 +84,7 @@ TEST_P(EngineSuite, BuildsAndHashesAsTheReferenceDoesInAnyNumberOfSegments) {
 TEST_P(EngineSuite, GivesTheSameHashesInEveryShape) {
   const OwnedDataset dataset(small_spec);
   const Batch batch = every_hash(5, 40);
-  for (const Tuning tuning : {Tuning{32, 1, 100}, Tuning{256, 4, 100}}) {
+  for (const Tuning tuning : {Tuning{32, 1, 100}, Tuning{224, 4, 100}}) {
     const auto engine = GetParam().open({.tuning = tuning, .cpu_threads = 3});
     EXPECT_EQ(load(*engine, dataset).tuning.batch_size, 100);
     EXPECT_EQ(search(*engine, batch).solutions, reference_search(dataset, batch));
@@ -120,6 +120,20 @@ TEST_P(EngineSuite, FishhashAndMeowpowHoldInSegments) {
     load(*engine, dataset, algorithm, 77);
     expect_reference_hashes(*engine, dataset, algorithm, 77);
   }
+}
+
+TEST_P(EngineSuite, KawpowHashesEachNonceOnceInGroupsThatGoRound) {
+  if (!GetParam().is_gpu) GTEST_SKIP() << "skipped: it takes a GPU; FakeCuda has a small case";
+  const OwnedDataset dataset(small_spec);
+  const auto engine = GetParam().open({.tuning = {512, 2, 256}});
+  load(*engine, dataset, "kawpow");
+  Batch batch = every_hash(0, 1'000'003, "kawpow");
+  EXPECT_EQ(search(*engine, batch).overflow, batch.nonces.count - Engine::max_solutions);
+  batch.work.target = Target::one_in(10'000);
+  const std::vector<Solution> found = search(*engine, batch).solutions;
+  ASSERT_GT(found.size(), 50);
+  EXPECT_EQ(std::vector{found.back()},
+            reference_search(dataset, {batch.work, {found.back().nonce, 1}}, "kawpow"));
 }
 
 TEST_P(EngineSuite, LargeDatasetHoldsForEveryFamilyOverManyPeriods) {

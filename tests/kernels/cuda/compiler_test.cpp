@@ -36,7 +36,7 @@ TEST_P(Architecture, CompilesTheKernelsThatOnlyCudaRuns) {
             shape, {.group_size = 128, .windows = 2, .map_bytes = 4096, .desk_bytes = 8576}),
         gpu::tlb_probe_source(shape),
         gpu::search_source(shape, gpu::nvidia_warp_memory,
-                           {algorithm_named("kawpow"), 1'500'000, 1024, 1, 227 * kib})}) {
+                           {algorithm_named("kawpow"), 1'500'000, 640, 2, 227 * kib})}) {
     EXPECT_THAT(compiler.compile(source).log,
                 HasSubstr(" 0 bytes stack frame, 0 bytes spill stores"));
   }

@@ -100,12 +100,17 @@ TEST_F(FakeCuda, ARoutedSearchEndsWithAnErrorWhenAWorkGroupNeverRuns) {
   EXPECT_THAT([&] { load(*engine, dataset); }, ThrowsMessage<DeviceError>(HasSubstr("stalled")));
 }
 
-TEST_F(FakeCuda, KawpowHoldsWithEightCopiesOfItsTable) {
+TEST_F(FakeCuda, KawpowHoldsWithEightCopiesOfItsTableInGroupsThatGoRound) {
   const auto engine =
       open_engine({.backend = Backend::cuda}, 0, {.tuning = {.batch_size = 256}}, {});
-  EXPECT_EQ(load(*engine, dataset, "kawpow").tuning.group_size, 1024);
-  const Batch batch = every_hash(0, 40, "kawpow");
-  EXPECT_EQ(search(*engine, batch).solutions, reference_search(dataset, batch, "kawpow"));
+  EXPECT_EQ(load(*engine, dataset, "kawpow").tuning.group_size, 640);
+  // The card has 4 multiprocessors, so the last 140 nonces are a second round's.
+  Batch batch = every_hash(0, 2700, "kawpow");
+  batch.work.target = Target::one_in(20);
+  std::vector<Solution> found = search(*engine, batch).solutions;
+  std::erase_if(found, [](const Solution& solution) { return solution.nonce < 2500; });
+  EXPECT_THAT(found, testing::SizeIs(testing::Gt(3)));
+  EXPECT_EQ(found, reference_search(dataset, {batch.work, {2500, 200}}, "kawpow"));
 }
 
 TEST_F(FakeCuda, NamesAFault) {
