@@ -7,6 +7,8 @@ namespace {
 
 /// After a pause this long, the miner may have become far slower, so the search starts over.
 constexpr auto longest_pause = std::chrono::seconds(30);
+/// A miner of known speed is more likely to be still building, and must not wake to a flood.
+constexpr double pause_step = 4;
 /// Newer shares wait behind those of an old difficulty, so their absence means nothing yet.
 constexpr auto backlog_gap = std::chrono::seconds(1);
 
@@ -45,7 +47,9 @@ bool Pacer::on_tick(Clock::time_point now) {
   if (now < backlog_until_) return false;
   if (!shares_) {
     if (now - since_ < longest_pause || hashes_per_share_ <= first_hashes_per_share) return false;
-    hashes_per_share_ = first_hashes_per_share;
+    const double lowered = is_speed_known_ ? hashes_per_share_ / pause_step : 0;
+    hashes_per_share_ = std::max(lowered, first_hashes_per_share);
+    since_ = now;
     return true;
   }
   const double shares = *shares_;

@@ -18,6 +18,7 @@ class Pacer {
   Pacer(double shares_per_second, Clock::time_point now, std::optional<double> start = {})
       : shares_per_second_(shares_per_second),
         hashes_per_share_(start.value_or(first_hashes_per_share)),
+        is_speed_known_(start.has_value()),
         since_(now) {}
 
   [[nodiscard]] double hashes_per_share() const { return hashes_per_share_; }
@@ -34,6 +35,7 @@ class Pacer {
 
   double shares_per_second_;
   double hashes_per_share_;
+  bool is_speed_known_;
   Clock::time_point since_;
   Clock::time_point backlog_until_;
   std::optional<std::uint32_t> shares_;  ///< Since `since_`; empty while paused.

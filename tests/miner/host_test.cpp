@@ -179,6 +179,14 @@ TEST(DemoPlan, AGpuGetsAChainsEpochAndACpuTheFirst) {
   }
 }
 
+// The first difficulty follows from the guess. An H100 does about 370 MH/s of Etchash.
+TEST(DemoPlan, TheGuessForALargeGpuIsWithinAFactorOfTwo) {
+  const std::array h100{DeviceInfo{.backend = Backend::cuda, .is_gpu = true, .compute_units = 132}};
+  const double guess = guess_hashrate(algorithm_named("etchash"), h100, 1);
+  EXPECT_GT(guess, 370e6 / 2);
+  EXPECT_LT(guess, 370e6 * 2);
+}
+
 TEST(DemoPlan, TheNextEpochIsPreparedOnlyIfTheHeightNearsIt) {
   const Algorithm& kawpow = algorithm_named("kawpow");
   EXPECT_EQ(epoch_in_reach(kawpow, 7470, 3), (Epoch{1, 1}));

@@ -211,6 +211,16 @@ TEST(Pacer, GivesAnyMinerAboutFourSharesASecondAfterALongBuild) {
   }
 }
 
+TEST(Pacer, AGpuOfKnownSpeedIsNotFloodedEvenAfterALongBuild) {
+  for (const auto build : {2s, 45s}) {
+    Rig rig(1);
+    rig.pacer = Pacer(4, {}, 3e8 / 4);
+    rig.mine(0, build);
+    EXPECT_LT(rig.mine(3.7e8, 1s), 32) << build.count();
+    EXPECT_GT(rig.mine(3.7e8, 10s), 20) << build.count();
+  }
+}
+
 TEST(Pacer, HoldsStillForANewEpochAndFallsOnlyOnceForAnUnexplainedSilence) {
   Rig rig(1);
   rig.mine(5e8, 20s);
