@@ -52,6 +52,7 @@ struct Config {
   /// Empty leaves it to the environment. In a file, it is relative to that file.
   std::filesystem::path cache_dir;
   LogLevel log_level = LogLevel::info;
+  bool trace_protocol = false;
 
   bool operator==(const Config&) const = default;
 };
@@ -62,9 +63,13 @@ struct Flags {
   std::optional<std::string> coin;       ///< --coin
   std::vector<std::string> urls;         ///< --url; these replace the file's pools.
   /// Each of these three is given once for all pools, or once for each.
-  std::vector<std::string> users;               ///< --user
-  std::vector<std::string> passwords;           ///< --pass
-  std::vector<std::string> workers;             ///< --worker
+  std::vector<std::string> users;      ///< --user
+  std::vector<std::string> passwords;  ///< --pass
+  std::vector<std::string> workers;    ///< --worker
+  /// These two are given once for all pools with TLS, or once for each of those.
+  std::vector<std::string> tls_fingerprints;    ///< --tls-fingerprint
+  std::vector<std::string> tls_ca_files;        ///< --tls-ca-file
+  std::optional<std::string> proxy;             ///< --proxy, for every pool
   std::optional<std::string> backend;           ///< --backend
   std::optional<std::string> devices;           ///< --devices, a comma list
   std::optional<std::string> layout;            ///< --layout
@@ -76,6 +81,7 @@ struct Flags {
   std::optional<std::string> api_bind;          ///< --api-bind
   std::optional<std::string> cache_dir;         ///< --cache-dir
   std::optional<std::string> log_level;         ///< --log-level
+  std::optional<std::string> trace_protocol;    ///< --trace-protocol, as "true"
 };
 
 /// These four throw `Error`. The first three check each value, and let any be missing.
@@ -83,8 +89,8 @@ Config read_file(const std::filesystem::path& path);
 /// `bytes` is a file's content, in UTF-8 or UTF-16.
 Config parse(std::string_view bytes);
 void apply_flags(Config& config, const Flags& flags);
-/// Checks that there is a pool, and that each has a user and an algorithm. Afterwards every
-/// `algorithm`, of the config and of its pools, is set.
+/// Checks that there is a pool, and that each has an algorithm and, unless it is a node, a user.
+/// Afterwards every `algorithm`, of the config and of its pools, is set.
 void resolve_pools(Config& config);
 
 /// Indented JSON in the form of a config file, with passwords masked and no final newline.

@@ -118,15 +118,37 @@ void read_pool_member(pool::Settings& settings, const std::string& key, const Js
     settings.algorithm = parse_coin(text_of(value), settings.algorithm);
   } else if (key == "extranonce_subscribe") {
     settings.extranonce_subscribe = boolean_of(value);
-  } else if (key == "tls") {
-    throw std::invalid_argument("this version has no TLS, so it cannot honour these settings");
+  } else if (key == "report_hashrate") {
+    settings.report_hashrate = boolean_of(value);
+  } else if (key == "proxy") {
+    settings.proxy = pool::parse_proxy(text_of(value));
+  } else if (key == "redirect_hosts") {
+    if (!value.is_array()) refuse_type(value, R"(a list such as ["eu.pool.example"])");
+    for (const Json& host : value) {
+      settings.redirect_hosts.push_back(pool::parse_host(text_of(host)));
+    }
+  }
+}
+
+void read_tls(pool::Settings& settings, const Json& object, const std::string& prefix) {
+  for (const auto& member : members_of(object, prefix, {"fingerprint", "ca_file"})) {
+    blaming(prefix + member.first, [&] {
+      // Whoever wrote this expects to be protected.
+      if (!settings.url.is_tls) {
+        throw std::invalid_argument("the pool's URL has no TLS; use stratum+ssl:// or https://");
+      }
+      const std::string text = text_of(*member.second);
+      if (member.first == "ca_file") settings.tls.ca_file = parse_path(text);
+      if (member.first == "fingerprint") settings.tls.fingerprint = parse_fingerprint(text);
+    });
   }
 }
 
 pool::Settings read_pool(const Json& object, const std::string& prefix) {
-  const auto members = members_of(
-      object, prefix,
-      {"url", "user", "worker", "password", "algorithm", "coin", "extranonce_subscribe", "tls"});
+  const auto members =
+      members_of(object, prefix,
+                 {"url", "user", "worker", "password", "algorithm", "coin", "extranonce_subscribe",
+                  "report_hashrate", "proxy", "redirect_hosts", "tls"});
   if (!members.contains("url")) throw Error(prefix + "url: missing; every pool needs one");
   pool::Settings settings =
       blaming(prefix + "url", [&] { return pool_at(text_of(*members.at("url"))); });
@@ -134,6 +156,7 @@ pool::Settings read_pool(const Json& object, const std::string& prefix) {
     blaming(prefix + member.first,
             [&] { read_pool_member(settings, member.first, *member.second); });
   }
+  if (members.contains("tls")) read_tls(settings, *members.at("tls"), prefix + "tls.");
   return settings;
 }
 
@@ -151,6 +174,8 @@ void read_option(Config& config, const Option& option, const Json& value) {
       return option.set(config, text_of(value));
     case Kind::number:
       return option.set(config, number_text_of(value));
+    case Kind::boolean:
+      return option.set(config, boolean_of(value) ? "true" : "false");
     case Kind::list:
       if (value != Json::array()) option.set(config, list_text_of(value));
   }
@@ -206,9 +231,11 @@ Config parse(std::string_view bytes) {
 Config read_file(const std::filesystem::path& path) {
   try {
     Config config = parse(read_bytes(path));
-    if (!config.cache_dir.empty()) {
-      config.cache_dir = std::filesystem::absolute(path).parent_path() / config.cache_dir;
-    }
+    const auto anchor = [&path](std::filesystem::path& other) {
+      if (!other.empty()) other = std::filesystem::absolute(path).parent_path() / other;
+    };
+    anchor(config.cache_dir);
+    for (pool::Settings& settings : config.pools) anchor(settings.tls.ca_file);
     return config;
   } catch (const Error& error) {
     throw Error(pool::printable(path.string()) + ": " + error.what());

@@ -9,7 +9,8 @@
 namespace dagmine::config {
 namespace {
 
-/// Only the login's public parts carry over from the file: its password is for another host.
+/// Only the proxy and the login's public parts carry over from the file: its password is for
+/// another host.
 void replace_pools(Config& config, const std::vector<std::string>& urls) {
   if (urls.size() > max_pools) throw Error("--url: at most 64 pools are allowed");
   const pool::Settings first = config.pools.empty() ? pool::Settings{} : config.pools.front();
@@ -19,6 +20,7 @@ void replace_pools(Config& config, const std::vector<std::string>& urls) {
     pool::Settings settings = blaming(urls.size() == 1 ? "--url" : "--url number " + number,
                                       [&] { return pool_at(url); });
     if (config.algorithm == nullptr) settings.algorithm = first.algorithm;
+    settings.proxy = first.proxy;
     if (settings.user.empty()) {
       settings.user = first.user;
       settings.worker = first.worker;
@@ -61,6 +63,39 @@ void apply_login(Config& config, const Flags& flags, const LoginFlag& flag) {
   }
 }
 
+template <class Set>
+void apply_tls(Config& config, const std::vector<std::string>& values, const Set& set) {
+  const std::size_t pools = std::ranges::count_if(
+      config.pools, [](const pool::Settings& settings) { return settings.url.is_tls; });
+  if (values.empty()) return;
+  if (pools == 0) throw std::invalid_argument("no pool has TLS; use stratum+ssl:// or https://");
+  if (values.size() != 1 && values.size() != pools) {
+    throw std::invalid_argument("given " + std::to_string(values.size()) + " times for " +
+                                std::to_string(pools) +
+                                " pools with TLS; give it once for all, or once for each");
+  }
+  std::size_t next = 0;
+  for (pool::Settings& settings : config.pools) {
+    if (settings.url.is_tls) set(settings.tls, pool::trimmed(values[next++ % values.size()]));
+  }
+}
+
+void apply_routes(Config& config, const Flags& flags) {
+  blaming("--tls-fingerprint", [&] {
+    apply_tls(config, flags.tls_fingerprints, [](pool::TlsSettings& tls, std::string_view text) {
+      tls.fingerprint = parse_fingerprint(text);
+    });
+  });
+  blaming("--tls-ca-file", [&] {
+    apply_tls(config, flags.tls_ca_files, [](pool::TlsSettings& tls, std::string_view text) {
+      tls.ca_file = parse_path(text);
+    });
+  });
+  if (!flags.proxy) return;
+  const pool::Proxy proxy = blaming("--proxy", [&] { return pool::parse_proxy(*flags.proxy); });
+  for (pool::Settings& settings : config.pools) settings.proxy = proxy;
+}
+
 }  // namespace
 
 void apply_flags(Config& config, const Flags& flags) {
@@ -75,6 +110,8 @@ void apply_flags(Config& config, const Flags& flags) {
   if (sets_algorithm) {
     for (pool::Settings& settings : config.pools) settings.algorithm = config.algorithm;
   }
+
+  apply_routes(config, flags);
 
   using pool::Settings, pool::Url;
   for (const LoginFlag& flag :

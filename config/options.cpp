@@ -122,13 +122,6 @@ void set_api_bind(Config& config, std::string_view text) {
   config.api.bind = std::move(bind);
 }
 
-void set_cache_dir(Config& config, std::string_view text) {
-  if (text.empty() || text.find('\0') != npos) refuse(text, "is not the name of a folder");
-  const char* home = std::getenv("HOME");
-  const bool is_in_home = home != nullptr && (text == "~" || text.starts_with("~/"));
-  config.cache_dir = is_in_home ? home + std::string(text.substr(1)) : std::string(text);
-}
-
 using Text = std::string_view;
 
 constexpr std::array table{
@@ -168,12 +161,15 @@ constexpr std::array table{
              set_count(config, config.devices.engine.cpu_threads, text);
            }},
     Option{"api.bind", Kind::text, "--api-bind", &Flags::api_bind, set_api_bind},
-    Option{"cache_dir", Kind::text, "--cache-dir", &Flags::cache_dir, set_cache_dir},
+    Option{"cache_dir", Kind::text, "--cache-dir", &Flags::cache_dir,
+           [](Config& config, Text text) { config.cache_dir = parse_path(text); }},
     Option{"log.level", Kind::text, "--log-level", &Flags::log_level,
            [](Config& config, Text text) {
              config.log_level =
                  choose(lower_case(text) == "warn" ? "warning" : text, all_log_levels);
            }},
+    Option{"log.protocol", Kind::boolean, "--trace-protocol", &Flags::trace_protocol,
+           [](Config& config, Text text) { config.trace_protocol = text == "true"; }},
 };
 
 }  // namespace
@@ -199,6 +195,13 @@ const Algorithm* parse_coin(std::string_view text, const Algorithm* named) {
                      "; give only the coin or only the algorithm");
   }
   return find_algorithm(coin->algorithm);
+}
+
+std::filesystem::path parse_path(std::string_view text) {
+  if (text.empty() || text.find('\0') != npos) refuse(text, "is not the name of a folder or file");
+  const char* home = std::getenv("HOME");
+  const bool is_in_home = home != nullptr && (text == "~" || text.starts_with("~/"));
+  return is_in_home ? home + std::string(text.substr(1)) : std::string(text);
 }
 
 std::string_view to_string(LogLevel level) {

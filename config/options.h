@@ -12,7 +12,7 @@
 namespace dagmine::config {
 
 /// What a file may give. A string will do for each.
-enum class Kind { text, number, list };
+enum class Kind { text, number, list, boolean };
 
 struct Option {
   std::string_view key;  ///< Such as "devices.backend".
@@ -29,6 +29,8 @@ std::span<const Option> options();
 const Algorithm* parse_algorithm(std::string_view text);
 /// The coin's algorithm. Throws the same, also if `named`, which was given beside it, is another.
 const Algorithm* parse_coin(std::string_view text, const Algorithm* named);
+/// "~/" is the home folder. Throws std::invalid_argument.
+std::filesystem::path parse_path(std::string_view text);
 std::string_view to_string(LogLevel level);
 
 /// Runs `action`, and puts `name`, a key or a flag, before the cause if it refuses a value.

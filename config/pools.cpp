@@ -1,6 +1,10 @@
 #include "config/pools.h"
 
+#include <unistd.h>
+
+#include <cerrno>
 #include <stdexcept>
+#include <system_error>
 
 #include "config/config.h"
 #include "kernels/algo/coins.h"
@@ -25,6 +29,13 @@ std::string login_part(std::string_view text) {
   return std::string(text);
 }
 
+Hash256 parse_fingerprint(std::string_view text) {
+  std::string digits(text);
+  std::erase(digits, ':');
+  if (const auto fingerprint = parse_hash(digits)) return *fingerprint;
+  throw std::invalid_argument(pool::in_quotes(text) + " is not a SHA-256, which has 64 hex digits");
+}
+
 void check_agrees_with_url(const std::string& value, const std::string& in_url) {
   if (!in_url.empty() && value != in_url) {
     throw std::invalid_argument("the pool's URL gives a different one; keep only one of them");
@@ -38,13 +49,23 @@ void resolve_pools(Config& config) {
   for (std::size_t i = 0; i < config.pools.size(); ++i) {
     pool::Settings& settings = config.pools[i];
     const std::string name = "pools[" + std::to_string(i) + "] (" + settings.url.text() + ")";
-    if (settings.user.empty()) {
+    if (settings.user.empty() && !settings.url.is_http) {
       throw Error(name + R"( has no user: give your wallet or account as --user, or as "user")");
     }
     if (settings.algorithm == nullptr) settings.algorithm = config.algorithm;
     if (settings.algorithm == nullptr) {
       throw Error(name + R"( has no algorithm: give --algo or "algorithm", one of )" +
                   algorithm_names() + R"(; or --coin or "coin", one of )" + coin_tickers());
+    }
+    const std::filesystem::path& ca_file = settings.tls.ca_file;
+    if (!ca_file.empty() && access(ca_file.c_str(), R_OK) != 0) {
+      const std::string cause = std::generic_category().message(errno);
+      throw Error(name + " has a CA file that cannot be read: " +
+                  pool::printable(ca_file.string()).append(": ").append(cause));
+    }
+    if (settings.url.is_http && settings.algorithm->family == Family::fishhash) {
+      throw Error(name +
+                  " is a node, but FishHash can be mined only on a pool; use stratum+tcp://");
     }
   }
   if (config.algorithm == nullptr) config.algorithm = config.pools.front().algorithm;

@@ -17,6 +17,9 @@ pool::Settings pool_at(std::string_view url);
 /// A user, worker or password, if it is fit to send. The error does not quote it.
 std::string login_part(std::string_view text);
 
+/// A certificate's SHA-256: 64 hex digits in either case, perhaps with colons.
+Hash256 parse_fingerprint(std::string_view text);
+
 /// Refuses a value that differs from the URL's: either could be the one that was meant.
 void check_agrees_with_url(const std::string& value, const std::string& in_url);
 

@@ -11,10 +11,10 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string encoded(std::string_view path) {
+std::string encoded(std::string_view part, std::string_view specials) {
   std::string text;
-  for (const char letter : path) {
-    const bool is_special = std::string_view("%@` ").find(letter) != std::string_view::npos;
+  for (const char letter : part) {
+    const bool is_special = specials.find(letter) != std::string_view::npos;
     text += is_special ? "%" + to_hex(std::array{static_cast<std::uint8_t>(letter)})
                        : std::string(1, letter);
   }
@@ -23,12 +23,24 @@ std::string encoded(std::string_view path) {
 
 Json json_of(const pool::Settings& settings) {
   Json json;
-  json["url"] = settings.url.text() + encoded(settings.url.path);
+  const pool::Url& url = settings.url;
+  json["url"] = url.text() + (url.is_http ? url.path : encoded(url.path, "%@` "));
   json["user"] = settings.user;
   json["worker"] = settings.worker;
   json["password"] = "***";
   if (settings.algorithm != nullptr) json["algorithm"] = settings.algorithm->name;
   json["extranonce_subscribe"] = settings.extranonce_subscribe;
+  json["report_hashrate"] = settings.report_hashrate;
+  json["redirect_hosts"] = Json::array();
+  for (const std::string& host : settings.redirect_hosts) {
+    json["redirect_hosts"].push_back(host.find(':') == std::string::npos ? host : "[" + host + "]");
+  }
+  if (const auto& proxy = settings.proxy) {
+    const std::string login = proxy->user.empty() ? "" : encoded(proxy->user, "%@` :/") + ":***@";
+    json["proxy"] = "socks5://" + login + proxy->server.text();
+  }
+  if (settings.tls.fingerprint) json["tls"]["fingerprint"] = to_hex(*settings.tls.fingerprint);
+  if (!settings.tls.ca_file.empty()) json["tls"]["ca_file"] = settings.tls.ca_file.string();
   return json;
 }
 
@@ -61,6 +73,7 @@ std::string to_masked_json(const Config& config) {
   json["api"]["bind"] = config.api.bind ? config.api.bind->text() : "off";
   if (!config.cache_dir.empty()) json["cache_dir"] = config.cache_dir.string();
   json["log"]["level"] = to_string(config.log_level);
+  json["log"]["protocol"] = config.trace_protocol;
   return json.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 

@@ -5,19 +5,22 @@ target_link_libraries(dagmine_pool_url PUBLIC dagmine_algo PRIVATE Boost::header
 add_library(dagmine_pool_session STATIC
   dialects/classic_stratum.cpp dialects/eth_proxy.cpp dialects/ethereum_stratum.cpp
   dialects/ethereum_stratum_2.cpp dialects/fields.cpp dialects/iron_fish.cpp dialects/kawpow.cpp
-  dialects/stratum.cpp difficulty.cpp job.cpp message.cpp session.cpp session_core.cpp)
+  dialects/node.cpp dialects/stratum.cpp
+  difficulty.cpp failover.cpp job.cpp message.cpp net/http.cpp net/socks.cpp
+  session.cpp session_core.cpp)
 target_link_libraries(dagmine_pool_session PUBLIC dagmine_pool_url
-                      PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+                      PRIVATE Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto)
 
-add_library(dagmine_pool STATIC client.cpp connection.cpp failover.cpp)
-target_link_libraries(dagmine_pool PUBLIC dagmine_pool_session dagmine_asio)
+add_library(dagmine_pool STATIC attempt.cpp client.cpp net/connection.cpp net/http_link.cpp
+            net/tls.cpp)
+target_link_libraries(dagmine_pool PUBLIC dagmine_pool_session dagmine_asio PRIVATE OpenSSL::SSL)
 
 add_library(dagmine_demo_pool STATIC
   demo/books.cpp demo/conversation.cpp demo/pacer.cpp demo/server.cpp demo/voices/eth_proxy.cpp
   demo/voices/ethereum_stratum_2.cpp demo/voices/iron_fish.cpp demo/voices/stratum.cpp)
 target_link_libraries(dagmine_demo_pool PUBLIC dagmine_pool PRIVATE nlohmann_json::nlohmann_json)
 
-# Each of these files pays to compile the JSON library, and none is on a hot path.
-foreach(target dagmine_pool_session dagmine_demo_pool)
+# Most of these files pay to compile Asio or the JSON library, and none is on a hot path.
+foreach(target dagmine_pool_session dagmine_pool dagmine_demo_pool)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()

@@ -1,244 +1,297 @@
 #include "pool/client.h"
 
-#include <boost/asio/co_spawn.hpp>
+#include <algorithm>
 #include <boost/asio/post.hpp>
-#include <boost/asio/redirect_error.hpp>
-#include <boost/asio/use_awaitable.hpp>
 #include <optional>
 #include <random>
+#include <set>
 #include <utility>
 
-#include "pool/connection.h"
-#include "pool/detection.h"
-#include "pool/failover.h"
-#include "pool/session.h"
+#include "pool/attempt.h"
 
 namespace dagmine::pool {
+namespace {
 
 namespace asio = boost::asio;
-using boost::system::error_code;
 
-/// Lives until its last handler has run, which may be after the client is gone.
+/// A pool may name any time, and this machine's clock may be wrong.
+constexpr auto longest_ban = std::chrono::hours(1);
+constexpr std::size_t max_waiting_blocks = 64;
+
+Hash256 random_rig_id() {
+  Hash256 id;
+  std::random_device source;
+  for (std::uint8_t& byte : id.bytes) byte = static_cast<std::uint8_t>(source());
+  return id;
+}
+
+/// All that is needed to submit it by hand.
+std::string describe(const Share& block) {
+  const Job& job = *block.job;
+  return "found a solution" + (job.height ? " at height " + std::to_string(*job.height) : "") +
+         ": header " + to_hex(job.work.header) + ", nonce " + nonce_to_hex(block.solution.nonce) +
+         ", mix hash " + to_hex(block.solution.result.mix_hash);
+}
+
+}  // namespace
+
+/// Runs the attempts. The active one gives the jobs, a scout looks at a better pool, a courier
+/// takes blocks to a node, and any other waits for its last verdicts. The loop lives until its last
+/// handler has run, which may be after the client is gone.
 class Client::Loop : public std::enable_shared_from_this<Loop> {
  public:
   Loop(const asio::any_io_executor& executor, std::vector<Settings> pools, std::string agent,
        ClientEvents events, const Timing& timing)
-      : pools_(std::move(pools)),
-        agent_(std::move(agent)),
+      : agent_(std::move(agent)),
         events_(std::move(events)),
         timing_(timing),
-        failover_(pools_.size(), timing),
-        retry_timer_(executor),
-        session_timer_(executor) {
-    for (const Settings& pool : pools_) {
-      const auto sole = sole_dialect_of(*pool.algorithm);
-      detections_.emplace_back(sole ? sole : pool.url.dialect);
+        failover_(pools.size(), timing),
+        timer_(executor),
+        courier_timer_(executor) {
+    for (Settings& settings : pools) {
+      const Detection detection(forced_dialect(settings));
+      pools_.push_back({.settings = std::move(settings), .memory = {detection}});
     }
   }
 
   /// The caller's calls all come through here, so an event never interrupts another.
   void post(std::function<void(Loop&)> call) {
-    asio::post(executor(), [self = shared_from_this(), call = std::move(call)] { call(*self); });
+    asio::post(timer_.get_executor(),
+               [self = shared_from_this(), call = std::move(call)] { call(*self); });
   }
 
   void start() {
-    if (std::exchange(is_running_, true)) return;
-    asio::co_spawn(executor(), run(), [self = shared_from_this()](const std::exception_ptr& error) {
-      if (error) std::rethrow_exception(error);
-      self->is_running_ = false;
-      self->report_stopped();
-    });
+    if (!std::exchange(has_started_, true) && !is_stopping_) connect(std::nullopt);
   }
 
   void submit(Share share) {
-    if (!session_) return emit(events_.verdict, verdict_on_orphan(std::move(share)));
-    perform(session_->submit(std::move(share), Clock::now()));
+    share.submitted = Clock::now();
+    const Job& job = *share.job;
+    if (is_solo(job.dialect)) emit(events_.notice, job.pool, describe(share));
+    const auto found = std::ranges::find_if(
+        attempts_, [&](const Attempt* attempt) { return attempt->serves(job); });
+    if (found != attempts_.end()) return (*found)->submit(std::move(share));
+    settle(verdict_on_orphan(std::move(share)));
+  }
+
+  void report(std::uint64_t hashrate) {
+    if (active_ != nullptr && pools_[active_->pool()].settings.report_hashrate) {
+      active_->report(hashrate);
+    }
   }
 
   void stop(Clock::duration grace, std::function<void()> done) {
     on_stopped_.push_back(std::move(done));
-    stop_by_ = std::min(stop_by_.value_or(Clock::time_point::max()), Clock::now() + grace);
-    if (!is_running_) return report_stopped();
-    retry_timer_.cancel();
-    if (session_) {
-      watch_session();
-    } else {
-      hang_up();
-    }
+    is_stopping_ = true;
+    send_blocks();
+    wind_down(grace);
+    report_if_stopped();
   }
 
-  // NOLINTNEXTLINE(bugprone-exception-escape): cancelling a timer never fails.
+  // NOLINTNEXTLINE(bugprone-exception-escape): cancelling a timer or a socket never fails.
   void abandon() noexcept {
-    is_abandoned_ = true;
-    stop_by_ = Clock::now();
-    retry_timer_.cancel();
-    hang_up();
+    is_abandoned_ = is_stopping_ = true;
+    wind_down({});
   }
 
  private:
-  /// What came of one connection.
-  struct Visit {
-    bool logged_in = false;
-    std::optional<Clock::time_point> first_job;
-    bool was_of_use = false;
-    Ended ended;
-
-    [[nodiscard]] TryResult result() const {
-      if (!first_job) return TryResult::failed;
-      return was_of_use ? TryResult::worked : TryResult::brief;
-    }
+  struct Pool {
+    Settings settings;
+    PoolMemory memory;
+    std::vector<Share> blocks;  ///< That wait to be sent again.
   };
-
-  asio::any_io_executor executor() { return retry_timer_.get_executor(); }
 
   template <class Event, class... Arguments>
   void emit(const Event& event, const Arguments&... arguments) const {
     if (event && !is_abandoned_) event(arguments...);
   }
 
-  asio::awaitable<void> run() {
-    std::optional<HostPort> next_server;
-    while (!stop_by_) {
-      const std::size_t pool = failover_.pool();
-      emit(events_.connecting, pool);
-      const std::string reason = co_await try_pool(pool, next_server);
-      if (stop_by_) break;
-
-      auto wait = failover_.record(visit_.result(), jitter_(random_));
-      if (visit_.ended.banned_until && failover_.pool() == pool) {
-        wait = std::clamp<Clock::duration>(
-            *visit_.ended.banned_until - std::chrono::system_clock::now(), wait,
-            wait + std::chrono::hours(1));
-      }
-      next_server = failover_.pool() == pool ? visit_.ended.next_server : std::nullopt;
-      emit(events_.disconnected, pool, reason, wait);
-      if (stop_by_) break;
-      error_code cancelled;
-      retry_timer_.expires_after(wait);
-      co_await retry_timer_.async_wait(asio::redirect_error(asio::use_awaitable, cancelled));
-    }
-  }
-
-  /// Tries each candidate dialect until one logs in, and stays with it. Gives the reason it ended.
-  asio::awaitable<std::string> try_pool(std::size_t pool, std::optional<HostPort> redirect) {
-    const HostPort server = redirect.value_or(pools_[pool].url.server);
-    const std::vector<Dialect> candidates = detections_[pool].candidates();
-    std::string refusals;
-    for (const Dialect dialect : candidates) {
-      if (stop_by_) break;
-      visit_ = {};
-      connection_ = std::make_shared<Connection>(Connection::Tcp::socket(executor()));
-      co_await connection_->open(server, timing_.connect);
-      if (!refusals.empty()) refusals += "; ";
-      if (!connection_->failure().empty()) co_return refusals + connection_->failure();
-
-      co_await converse(dialect, dialect != candidates.back());
-      detections_[pool].record(dialect, visit_.first_job.has_value());
-      if (visit_.logged_in || visit_.ended.next_server || visit_.ended.is_hopeless ||
-          candidates.size() == 1) {
-        co_return visit_.ended.reason;
-      }
-      refusals += "as " + std::string(to_string(dialect)) + ", " + visit_.ended.reason;
-    }
-    co_return refusals;
-  }
-
-  asio::awaitable<void> converse(Dialect dialect, bool is_probe) {
-    session_.emplace(SessionSetup{.pool = pools_[failover_.pool()],
-                                  .pool_index = failover_.pool(),
-                                  .dialect = dialect,
-                                  .agent = agent_,
-                                  .connection = ++connections_,
-                                  .is_probe = is_probe,
-                                  .timing = timing_});
-    perform(session_->start(Clock::now()));
-    while (true) {
-      const std::string_view bytes = co_await connection_->read();
-      if (bytes.empty()) break;
-      perform(session_->receive(bytes, Clock::now()));
-    }
-    perform(session_->close(connection_->failure(), Clock::now()));
-    session_.reset();
-    session_timer_.cancel();
-  }
-
-  void perform(const Actions& actions) {
-    for (const Action& action : actions) {
-      std::visit([this](const auto& each) { this->act(each); }, action);
-    }
-    watch_session();
-  }
-
-  void act(const Send& send) { connection_->write(send.line); }
-
-  void act(const LoggedIn& login) {
-    visit_.logged_in = true;
-    emit(events_.connected, failover_.pool(), login.dialect);
-  }
-
-  void act(const JobPtr& job) {
-    if (!visit_.first_job) visit_.first_job = job->received;
-    // A slow miner may find no share for long, so a steady flow of jobs counts as well.
-    if (job->received - *visit_.first_job >= timing_.longest_retry) visit_.was_of_use = true;
-    if (!stop_by_) emit(events_.job, job);
-  }
-
-  void act(const Paused& /*pause*/) { emit(events_.paused); }
-
-  void act(const Traced& /*line*/) {}
-
-  void act(const Verdict& verdict) {
-    if (verdict.outcome == Outcome::accepted) visit_.was_of_use = true;
-    emit(events_.verdict, verdict);
-  }
-
-  void act(const Warning& warning) { emit(events_.warning, failover_.pool(), warning.text); }
-
-  void act(const Ended& ended) {
-    visit_.ended = ended;
-    connection_->close(ended.reason);
-  }
-
-  /// Sets the timer for the session's next deadline, or ends the session if a stop is due.
-  void watch_session() {
-    if (stop_by_ && (session_->pending_shares() == 0 || Clock::now() >= *stop_by_)) {
-      return hang_up();
-    }
-    session_timer_.expires_at(
-        std::min(session_->deadline(), stop_by_.value_or(Clock::time_point::max())));
-    session_timer_.async_wait([self = shared_from_this()](error_code cancelled) {
-      if (!cancelled && self->session_) self->perform(self->session_->tick(Clock::now()));
+  void after(asio::steady_timer& timer, Clock::duration delay, std::function<void()> step) {
+    timer.expires_after(delay);
+    timer.async_wait([self = shared_from_this(), &timer, due = timer.expiry(),
+                      step = std::move(step)](boost::system::error_code cancelled) {
+      // A timer that had just run out cannot be cancelled, but its expiry has moved on.
+      if (!cancelled && timer.expiry() == due && !self->is_stopping_) step();
     });
   }
 
-  void hang_up() {
-    if (connection_) connection_->close("stopped");
+  Attempt* launch(std::size_t index, const std::optional<HostPort>& redirect) {
+    Pool& pool = pools_[index];
+    SessionSetup setup{.pool = pool.settings,
+                       .pool_index = index,
+                       .agent = agent_,
+                       .rig_id = rig_id_,
+                       .traces = static_cast<bool>(events_.trace),
+                       .timing = timing_};
+    if (redirect) {
+      setup.pool.redirect_hosts.push_back(std::exchange(setup.pool.url.server, *redirect).host);
+    }
+    Attempt::Owner owner{.number_connection = [this] { return ++connections_; },
+                         .act =
+                             [this](Attempt& attempt, const Action& action) {
+                               std::visit([&](const auto& each) { this->act(attempt, each); },
+                                          action);
+                             },
+                         .done = [self = shared_from_this()](
+                                     Attempt& attempt, const Ended& ended,
+                                     TryResult result) { self->end(attempt, ended, result); }};
+    const auto attempt =
+        std::make_shared<Attempt>(timer_.get_executor(), std::move(setup), pool.memory,
+                                  std::exchange(pool.blocks, {}), std::move(owner));
+    attempts_.insert(attempt.get());
+    attempt->start();
+    return attempt.get();
   }
 
-  void report_stopped() {
+  void connect(const std::optional<HostPort>& redirect) {
+    emit(events_.connecting, failover_.pool());
+    active_ = launch(failover_.pool(), redirect);
+  }
+
+  void act(const Attempt& attempt, const LoggedIn& login) {
+    if (&attempt != active_) return;
+    emit(events_.connected, attempt.pool(), login.dialect);
+    look_back_later();
+  }
+
+  void act(Attempt& attempt, const JobPtr& job) {
+    if (&attempt == scout_) return_to(job->dialect);
+    if (&attempt == active_) emit(events_.job, job);
+  }
+
+  void act(const Attempt& attempt, const Paused& /*pause*/) {
+    if (&attempt == active_) emit(events_.paused);
+  }
+
+  void act(const Attempt& attempt, const Warning& warning) {
+    if (&attempt == active_) emit(events_.warning, attempt.pool(), warning.text);
+  }
+
+  void act(const Attempt& attempt, const Traced& line) {
+    emit(events_.trace, attempt.pool(), line.text);
+  }
+
+  void act(const Attempt& /*attempt*/, const Verdict& verdict) { settle(verdict); }
+  void act(const Attempt& /*attempt*/, const Send& /*send*/) {}
+  void act(const Attempt& /*attempt*/, const Ended& /*ended*/) {}
+
+  void end(Attempt& attempt, const Ended& ended, TryResult result) {
+    attempts_.erase(&attempt);
+    const std::size_t pool = attempt.pool();
+    if (ended.banned_until) {
+      const Clock::duration left = *ended.banned_until - std::chrono::system_clock::now();
+      failover_.ban(pool, Clock::now() + std::min<Clock::duration>(left, longest_ban));
+    }
+    if (&attempt == active_) {
+      fail_over(ended, result);
+    } else if (&attempt == scout_ && ended.next_server && !std::exchange(is_redirected_, true)) {
+      scout_ = launch(pool, ended.next_server);
+    } else if (&attempt == scout_) {
+      look_back(pool + 1);
+    }
+    report_if_stopped();
+  }
+
+  void fail_over(const Ended& ended, TryResult result) {
+    const std::size_t pool = std::exchange(active_, nullptr)->pool();
+    if (scout_ != nullptr) retire(std::exchange(scout_, nullptr), {});
+    const auto wait = failover_.record({result, ended.is_hopeless}, jitter_(random_), Clock::now());
+    emit(events_.disconnected, pool, ended.reason, wait);
+    const auto redirect = failover_.pool() == pool ? ended.next_server : std::nullopt;
+    after(timer_, wait, [this, redirect] { connect(redirect); });
+  }
+
+  /// A look that was planned keeps its time, or a backup that often reconnects would never be left.
+  void look_back_later() {
+    if (failover_.pool() == 0) return next_look_.reset();
+    if (!next_look_) next_look_ = Clock::now() + timing_.look_back;
+    after(timer_, *next_look_ - Clock::now(), [this] {
+      next_look_.reset();
+      look_back(0);
+    });
+  }
+
+  void look_back(std::size_t first) {
+    const auto pool = failover_.better_pool(first, Clock::now());
+    scout_ = pool ? launch(*pool, std::nullopt) : nullptr;
+    is_redirected_ = false;
+    if (!pool) look_back_later();
+  }
+
+  /// The scout has a job, so the devices go from one job to the next with no gap.
+  void return_to(Dialect dialect) {
+    retire(active_, timing_.linger);
+    active_ = std::exchange(scout_, nullptr);
+    failover_.return_to(active_->pool());
+    emit(events_.notice, active_->pool(), "this pool is back, and is preferred");
+    emit(events_.connected, active_->pool(), dialect);
+    look_back_later();
+  }
+
+  void retire(Attempt* attempt, Clock::duration linger) const {
+    const Clock::time_point earliest = Clock::now() + linger;
+    attempt->wind_down(earliest, earliest + timing_.connect + timing_.answer);
+  }
+
+  /// A block is worth more than any share, so one that the node has not answered goes again.
+  void settle(const Verdict& verdict) {
+    const Share& share = verdict.share;
+    const bool is_owed = is_solo(share.job->dialect) && !verdict.round_trip && !is_stopping_ &&
+                         Clock::now() < share.submitted + timing_.resend;
+    if (!is_owed || pools_[share.job->pool].blocks.size() == max_waiting_blocks) {
+      return emit(events_.verdict, verdict);
+    }
+    pools_[share.job->pool].blocks.push_back(share);
+    if (std::exchange(is_courier_due_, true)) return;
+    after(courier_timer_, next_courier_ - Clock::now(), [this] { send_blocks(); });
+  }
+
+  void send_blocks() {
+    is_courier_due_ = false;
+    next_courier_ = Clock::now() + timing_.first_retry;
+    for (std::size_t pool = 0; pool < pools_.size(); ++pool) {
+      if (!pools_[pool].blocks.empty()) retire(launch(pool, std::nullopt), {});
+    }
+  }
+
+  void wind_down(Clock::duration grace) {
+    active_ = scout_ = nullptr;
+    timer_.cancel();
+    courier_timer_.cancel();
+    for (Attempt* attempt : attempts_) attempt->wind_down(Clock::now(), Clock::now() + grace);
+  }
+
+  void report_if_stopped() {
+    if (!attempts_.empty()) return;
     for (const auto& done : std::exchange(on_stopped_, {})) emit(done);
   }
 
-  std::vector<Settings> pools_;
+  std::vector<Pool> pools_;
   std::string agent_;
+  Hash256 rig_id_ = random_rig_id();
   ClientEvents events_;
   Timing timing_;
 
   Failover failover_;
-  std::vector<Detection> detections_;
   std::minstd_rand random_{std::random_device{}()};
   std::uniform_real_distribution<double> jitter_;
-  asio::steady_timer retry_timer_;
+  asio::steady_timer
+      timer_;  ///< For the next try, or while there is a pool for the next look back.
+  std::optional<Clock::time_point> next_look_;
 
   std::uint64_t connections_ = 0;
-  std::shared_ptr<Connection> connection_;
-  std::optional<Session> session_;
-  asio::steady_timer session_timer_;
-  Visit visit_;
+  std::set<Attempt*> attempts_;
+  Attempt* active_ = nullptr;
+  Attempt* scout_ = nullptr;
+  bool is_redirected_ = false;  ///< The scout follows one redirect.
 
-  bool is_running_ = false;
+  asio::steady_timer courier_timer_;
+  Clock::time_point next_courier_;
+  bool is_courier_due_ = false;
+
+  bool has_started_ = false;
+  bool is_stopping_ = false;
   bool is_abandoned_ = false;
-  std::optional<Clock::time_point> stop_by_;
   std::vector<std::function<void()>> on_stopped_;
 };
 
@@ -257,6 +310,10 @@ void Client::start() {
 
 void Client::submit(Share share) {
   loop_->post([share = std::move(share)](Loop& loop) { loop.submit(share); });
+}
+
+void Client::report(std::uint64_t hashrate) {
+  loop_->post([hashrate](Loop& loop) { loop.report(hashrate); });
 }
 
 void Client::stop(Clock::duration grace, std::function<void()> done) {

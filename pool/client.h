@@ -20,7 +20,8 @@ namespace dagmine::pool {
 struct ClientEvents {
   /// A try begins. Finding out the dialect may take a connection for each.
   std::function<void(std::size_t pool)> connecting;
-  /// The pool has accepted the login. Jobs come only after this.
+  /// The pool has accepted the login. Jobs come only after this. On the return to a better pool it
+  /// comes with no `disconnected` or `connecting` before it, and with the new job right behind.
   std::function<void(std::size_t pool, Dialect dialect)> connected;
   /// A try has failed or a connection has ended: its jobs are dead. Not called for `stop`.
   std::function<void(std::size_t pool, const std::string& reason, Clock::duration retry_in)>
@@ -33,6 +34,10 @@ struct ClientEvents {
   std::function<void(const Verdict& verdict)> verdict;
   /// Something that the user should know, such as a line that made no sense. The rate is bounded.
   std::function<void(std::size_t pool, const std::string& text)> warning;
+  /// Good news: a better pool is back, or a block was found.
+  std::function<void(std::size_t pool, const std::string& text)> notice;
+  /// If set, gets "> line" for each line sent and "< line" for each one read, passwords masked.
+  std::function<void(std::size_t pool, const std::string& text)> trace;
 };
 
 /// Use it only from the executor's thread. It logs nothing.
@@ -50,6 +55,8 @@ class Client {
   void start();
   /// Takes a share at any time, also of an old connection or after `stop`.
   void submit(Share share);
+  /// Tells the pool in use, if its dialect has a way and its settings allow.
+  void report(std::uint64_t hashrate);
   /// Waits up to `grace` for the answers to shares already sent, calls the rest unanswered, closes
   /// and calls `done`. The client then leaves no work on the executor.
   void stop(Clock::duration grace, std::function<void()> done);

@@ -5,9 +5,16 @@
 #include <optional>
 #include <vector>
 
-#include "pool/dialect.h"
+#include "pool/settings.h"
 
 namespace dagmine::pool {
+
+/// Nothing if it has to be found out.
+inline std::optional<Dialect> forced_dialect(const Settings& pool) {
+  const std::optional<Dialect> sole = sole_dialect_of(*pool.algorithm);
+  if (pool.url.is_http) return sole ? Dialect::get_block_template : Dialect::get_work;
+  return sole ? sole : pool.url.dialect;
+}
 
 class Detection {
  public:

@@ -17,12 +17,20 @@ enum class Dialect {
   classic_stratum,
   kawpow,
   iron_fish,
+  get_work,
+  get_block_template,
 };
 
 constexpr std::string_view to_string(Dialect dialect) {
-  constexpr std::array names{"EthereumStratum/1.0.0", "eth-proxy",      "EthereumStratum/2.0.0",
-                             "classic stratum",       "KawPoW stratum", "Iron Fish stratum"};
+  constexpr std::array names{"EthereumStratum/1.0.0", "eth-proxy",       "EthereumStratum/2.0.0",
+                             "classic stratum",       "KawPoW stratum",  "Iron Fish stratum",
+                             "eth_getWork",           "getblocktemplate"};
   return names.at(static_cast<std::size_t>(dialect));
+}
+
+/// Whether it is a node's, over HTTP.
+constexpr bool is_solo(Dialect dialect) {
+  return dialect == Dialect::get_work || dialect == Dialect::get_block_template;
 }
 
 /// Nothing for Ethash and Etchash, whose pools speak any of the first four.

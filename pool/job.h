@@ -59,7 +59,8 @@ using JobPtr = std::shared_ptr<const Job>;
 struct Share {
   JobPtr job;  ///< The job that it was found on.
   Solution solution;
-  std::size_t device = 0;  ///< The caller's own number, which comes back in the verdict.
+  std::size_t device = 0;       ///< The caller's own number, which comes back in the verdict.
+  Clock::time_point submitted;  ///< The client sets it.
 };
 
 enum class Outcome {

@@ -29,12 +29,14 @@ bool is_nested_too_deep(std::string_view line) {
   return depth > max_nesting;
 }
 
-/// An error is an object, an array or a string; btcpool puts the reason in `data` instead.
+/// An error is an object, an array or a string; btcpool puts the reason in `data` instead, and
+/// Ravencoin in `result`.
 std::string_view reason_in(const Json& reply) {
   const Json& error = member(reply, "error");
   const Json& data = member(reply, "data");
-  for (const Json* place : {&member(error, "message"), &element(error, 1), &error,
-                            &member(data, "message"), &element(data, 1), &data}) {
+  for (const Json* place :
+       {&member(error, "message"), &element(error, 1), &error, &member(data, "message"),
+        &element(data, 1), &data, &member(reply, "result")}) {
     if (!text_of(*place).empty()) return text_of(*place);
   }
   return {};

@@ -20,6 +20,9 @@ std::unique_ptr<Protocol> protocol_for(SessionCore& core) {
       return make_ethereum_stratum_2(core);
     case Dialect::iron_fish:
       return make_iron_fish(core);
+    case Dialect::get_work:
+    case Dialect::get_block_template:
+      return make_node(core);
     case Dialect::ethereum_stratum:
     case Dialect::classic_stratum:
     case Dialect::kawpow:
@@ -72,9 +75,7 @@ Actions Session::receive(std::string_view bytes, Clock::time_point now) {
 }
 
 Actions Session::submit(Share share, Clock::time_point now) {
-  if (core_->has_ended() || share.job->connection != core_->setup().connection) {
-    return {verdict_on_orphan(std::move(share))};
-  }
+  if (!serves(*share.job)) return {verdict_on_orphan(std::move(share))};
   core_->set_time(now);
   Json request = protocol_->request_for(share);
   core_->submit(std::move(request), std::move(share));
@@ -100,6 +101,12 @@ Actions Session::close(const std::string& reason, Clock::time_point now) {
   core_->set_time(now);
   core_->handle_close(reason);
   return core_->take_actions();
+}
+
+bool Session::serves(const Job& job) const {
+  const SessionSetup& setup = core_->setup();
+  return !core_->has_ended() && (job.connection == setup.connection ||
+                                 (is_solo(setup.dialect) && job.pool == setup.pool_index));
 }
 
 Clock::time_point Session::deadline() const {

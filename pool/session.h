@@ -87,6 +87,8 @@ class Session {
   /// The connection is gone. If the session has ended already, nothing comes out.
   [[nodiscard]] Actions close(const std::string& reason, Clock::time_point now);
 
+  /// A pool takes shares only on the connection that gave the job, but a node on any.
+  [[nodiscard]] bool serves(const Job& job) const;
   [[nodiscard]] Clock::time_point deadline() const;
   [[nodiscard]] std::size_t pending_shares() const;
 

@@ -124,7 +124,7 @@ void SessionCore::announce(Job job) {
     early_job_ = std::move(shared);
     return;
   }
-  job_due_ = now_ + setup_.timing.job;
+  renew_job();
   drop_unread_jobs();
   actions_.emplace_back(std::move(shared));
 }

@@ -50,6 +50,8 @@ class SessionCore {
   std::optional<Job> with_epoch_of_height(Job job, std::uint64_t height);
   /// Adds where and when it came from. A job that comes before the login waits for it.
   void announce(Job job);
+  /// The job in hand is still the newest.
+  void renew_job() { job_due_ = now_ + setup_.timing.job; }
   void pause();
 
   // Shares.

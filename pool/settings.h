@@ -1,13 +1,24 @@
 // All that a user says about one pool.
 #pragma once
 
+#include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "kernels/algo/algorithm.h"
+#include "kernels/algo/hash.h"
 #include "pool/url.h"
 
 namespace dagmine::pool {
+
+struct TlsSettings {
+  /// The SHA-256 of the pool's certificate. It replaces the checks of the chain and the name.
+  std::optional<Hash256> fingerprint;
+  std::filesystem::path ca_file;  ///< Replaces the system's authorities.
+
+  bool operator==(const TlsSettings&) const = default;
+};
 
 struct Settings {
   /// Its user and password are not read again: the members below are what is sent.
@@ -20,6 +31,9 @@ struct Settings {
   bool extranonce_subscribe = true;
   /// Where the pool may send us, besides the host of its URL. In lower case.
   std::vector<std::string> redirect_hosts;
+  bool report_hashrate = true;
+  TlsSettings tls;
+  std::optional<Proxy> proxy;
 
   bool operator==(const Settings&) const = default;
 };

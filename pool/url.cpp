@@ -30,30 +30,33 @@ bool has_only_letters_digits_and(std::string_view others, std::string_view text)
   });
 }
 
-/// Refuses a scheme that cannot be served as asked. The digits are ethminer's.
-std::optional<Dialect> dialect_of_scheme(const std::string& scheme) {
+/// Takes the scheme off the front, if there is one.
+std::optional<std::string> take_scheme(std::string_view& text) {
+  const std::size_t end = text.find("://");
+  if (end == npos || !has_only_letters_digits_and("+-. ", text.substr(0, end))) return std::nullopt;
+  std::string scheme = lower_case(text.substr(0, end));
+  text.remove_prefix(end + 3);
+  return scheme;
+}
+
+/// The digits are ethminer's.
+void read_scheme(Url& url) {
+  const std::string& scheme = url.scheme;
   const std::size_t plus = scheme.find('+');
   const std::string family = scheme.substr(0, plus);
   const std::string transport = plus == npos ? "tcp" : scheme.substr(plus + 1);
   const bool is_stratum = is_one_of(family, {"stratum", "stratum1", "stratum2", "stratum3"});
 
-  if (is_one_of(scheme, {"stratums", "stratumss", "ssl", "tls"}) ||
-      (is_stratum && is_one_of(transport, {"ssl", "tls", "tls12"}))) {
-    refuse(scheme + ":// needs TLS, which this version does not have; use the pool's plain port " +
-           "with stratum+tcp://, or a TLS tunnel");
-  }
-  if (is_one_of(scheme, {"http", "https", "getwork"})) {
-    refuse(scheme + ":// is mining over HTTP, which this version does not have; use a pool's " +
-           "stratum port with stratum+tcp://");
-  }
-  if (scheme != "tcp" && !(is_stratum && transport == "tcp")) {
+  url.is_http = is_one_of(scheme, {"http", "https", "getwork"});
+  url.is_tls = is_one_of(scheme, {"stratums", "stratumss", "ssl", "tls", "https"}) ||
+               (is_stratum && is_one_of(transport, {"ssl", "tls", "tls12"}));
+  if (!url.is_http && !url.is_tls && scheme != "tcp" && !(is_stratum && transport == "tcp")) {
     refuse("unknown scheme " + in_quotes(scheme) +
-           "; use stratum+tcp://, stratum1+tcp:// or stratum2+tcp://");
+           "; use stratum+tcp:// or stratum+ssl:// for a pool, or http:// for a node");
   }
-  if (family == "stratum1") return Dialect::eth_proxy;
-  if (family == "stratum2") return Dialect::ethereum_stratum;
-  if (family == "stratum3") return Dialect::ethereum_stratum_2;
-  return std::nullopt;
+  if (family == "stratum1") url.dialect = Dialect::eth_proxy;
+  if (family == "stratum2") url.dialect = Dialect::ethereum_stratum;
+  if (family == "stratum3") url.dialect = Dialect::ethereum_stratum_2;
 }
 
 /// The same text with all that backticks quote blanked, so that a search finds only separators.
@@ -106,6 +109,39 @@ std::uint16_t parse_port(std::string_view text, std::uint16_t lowest) {
   return port;
 }
 
+/// Takes "user[:password]@" off the front, if it is there.
+void take_login(std::string_view& text, Url& url) {
+  const std::string outline = outline_of(text);
+  const std::size_t at = outline.rfind('@');
+  if (at == npos) return;
+  // HTTP needs no port, so there any text before a path could be a host.
+  const std::string_view login = std::string_view(outline).substr(0, at);
+  if (url.is_http ? login.find_first_of("/?#") != npos : may_hold_an_address(login)) {
+    refuse("the host is ambiguous; write an @ in the path as %40, or a / in the login as %2F");
+  }
+  const std::size_t colon = std::min(outline.find(':'), at);
+  url.user = decoded(text.substr(0, colon));
+  if (colon < at) url.password = decoded(text.substr(colon + 1, at - colon - 1));
+  text.remove_prefix(at + 1);
+}
+
+std::string http_path(std::string_view text) {
+  if (std::ranges::any_of(text, [](unsigned char byte) { return byte <= ' ' || byte > '~'; })) {
+    refuse("an HTTP path has only ASCII and no spaces; write other bytes as %xx");
+  }
+  return std::string(text);
+}
+
+}  // namespace
+
+std::string HostPort::text() const {
+  return (host.find(':') == npos ? host : "[" + host + "]") + ":" + std::to_string(port);
+}
+
+std::string Url::text() const {
+  return scheme + "://" + server.text();
+}
+
 std::string parse_host(std::string_view text) {
   if (text.empty()) refuse("the host is missing; write host:port");
   if (text.starts_with('[') && text.ends_with(']')) {
@@ -125,16 +161,6 @@ std::string parse_host(std::string_view text) {
   return lower_case(text);
 }
 
-}  // namespace
-
-std::string HostPort::text() const {
-  return (host.find(':') == npos ? host : "[" + host + "]") + ":" + std::to_string(port);
-}
-
-std::string Url::text() const {
-  return scheme + "://" + server.text();
-}
-
 HostPort parse_host_port(std::string_view text, std::uint16_t lowest_port) {
   text = trimmed(text);
   const std::size_t colon = text.ends_with(']') ? npos : text.rfind(':');
@@ -149,28 +175,33 @@ Url parse_url(std::string_view text) {
   if (text.size() > max_url_bytes) refuse("the URL is longer than 2048 bytes");
 
   Url url;
-  const std::size_t scheme_end = text.find("://");
-  if (scheme_end != npos && has_only_letters_digits_and("+-. ", text.substr(0, scheme_end))) {
-    url.scheme = lower_case(text.substr(0, scheme_end));
-    url.dialect = dialect_of_scheme(url.scheme);
-    text.remove_prefix(scheme_end + 3);
-  }
-
-  const std::string outline = outline_of(text);
-  if (const std::size_t at = outline.rfind('@'); at != npos) {
-    if (may_hold_an_address(std::string_view(outline).substr(0, at))) {
-      refuse("the host is ambiguous; write an @ in the path as %40, or a / in the login as %2F");
-    }
-    const std::size_t colon = std::min(outline.find(':'), at);
-    url.user = decoded(text.substr(0, colon));
-    if (colon < at) url.password = decoded(text.substr(colon + 1, at - colon - 1));
-    text.remove_prefix(at + 1);
-  }
+  url.scheme = take_scheme(text).value_or(url.scheme);
+  read_scheme(url);
+  take_login(text, url);
 
   const std::size_t slash = std::min(text.find('/'), text.size());
-  url.server = parse_host_port(text.substr(0, slash));
-  if (text.substr(slash) != "/") url.path = decoded(text.substr(slash));
+  std::string address(text.substr(0, slash));
+  if (url.is_http && (address.ends_with(']') || address.find(':') == npos)) {
+    address += url.is_tls ? ":443" : ":80";
+  }
+  url.server = parse_host_port(address);
+  const std::string_view path = text.substr(slash);
+  if (path != "/") url.path = url.is_http ? http_path(path) : decoded(path);
   return url;
+}
+
+Proxy parse_proxy(std::string_view text) {
+  text = trimmed(text);
+  if (!is_one_of(take_scheme(text).value_or("socks5"), {"socks5", "socks5h"})) {
+    refuse("only SOCKS5 proxies are supported; write socks5://host:port");
+  }
+  Url url;
+  take_login(text, url);
+  if (url.user.size() > 255 || url.password.size() > 255) {
+    refuse("a proxy's user and password have at most 255 bytes each");
+  }
+  if (text.ends_with('/')) text.remove_suffix(1);
+  return {.server = parse_host_port(text), .user = url.user, .password = url.password};
 }
 
 }  // namespace dagmine::pool

@@ -14,8 +14,8 @@
 #include <thread>
 #include <utility>
 
-#include "pool/connection.h"
 #include "pool/demo/conversation.h"
+#include "pool/net/connection.h"
 
 namespace dagmine::pool::demo {
 namespace {
@@ -35,12 +35,16 @@ struct Miner {
 
 using MinerPtr = std::shared_ptr<Miner>;
 
-Tcp::acceptor listen_on_loopback(asio::io_context& context, std::uint16_t port) {
+const char* host_of(const ServerOptions& options) {
+  return options.is_ipv6 ? "::1" : "127.0.0.1";
+}
+
+Tcp::acceptor listen_at(asio::io_context& context, const HostPort& place) {
   try {
-    return {context, Tcp::endpoint(asio::ip::address_v4::loopback(), port)};
+    return {context, Tcp::endpoint(asio::ip::make_address(place.host), place.port)};
   } catch (const boost::system::system_error& error) {
-    throw std::runtime_error("the demo pool cannot listen on 127.0.0.1:" + std::to_string(port) +
-                             ": " + error.code().message() + "; try another port");
+    throw std::runtime_error("the demo pool cannot listen on " + place.text() + ": " +
+                             error.code().message() + "; try another port");
   }
 }
 
@@ -53,8 +57,12 @@ class Server::Loop {
       : algorithm_(algorithm),
         options_(options),
         epoch_(std::make_shared<const EpochData>(std::move(epoch))),
-        acceptor_(listen_on_loopback(context_, options.port)),
-        port_(acceptor_.local_endpoint().port()) {
+        tls_(options.tls_pem.empty() ? nullptr : TlsContext::for_server(options.tls_pem)),
+        acceptor_(listen_at(context_, {host_of(options), options.port})),
+        port_(acceptor_.local_endpoint().port()),
+        url_(
+            Url{.scheme = tls_ ? "stratum+ssl" : "stratum+tcp", .server = {host_of(options), port_}}
+                .text()) {
     asio::co_spawn(context_, accept(), asio::detached);
     thread_ = std::thread([this] { context_.run(); });
   }
@@ -68,6 +76,8 @@ class Server::Loop {
   }
 
   [[nodiscard]] std::uint16_t port() const { return port_; }
+
+  [[nodiscard]] const std::string& url() const { return url_; }
 
   [[nodiscard]] ServerCounts counts() const {
     const std::lock_guard lock(counts_mutex_);
@@ -109,7 +119,7 @@ class Server::Loop {
 
   void admit(Tcp::socket socket) {
     const auto miner = std::make_shared<Miner>(
-        Miner{.connection = std::make_shared<Connection>(std::move(socket)),
+        Miner{.connection = std::make_shared<Connection>(std::move(socket), tls_),
               .conversation = Conversation(algorithm_, options_, epoch_, random_(), Clock::now()),
               .timer = asio::steady_timer(context_)});
     miners_.insert(miner);
@@ -171,6 +181,7 @@ class Server::Loop {
   const Algorithm& algorithm_;
   ServerOptions options_;
   std::shared_ptr<const EpochData> epoch_;
+  std::shared_ptr<const TlsContext> tls_;
   std::mt19937_64 random_{std::random_device{}()};
 
   mutable std::mutex counts_mutex_;
@@ -179,6 +190,7 @@ class Server::Loop {
   asio::io_context context_;
   Tcp::acceptor acceptor_;
   std::uint16_t port_;
+  std::string url_;
   std::set<MinerPtr> miners_;
   asio::thread_pool verifier_{1};
   std::thread thread_;
@@ -194,7 +206,7 @@ std::uint16_t Server::port() const {
 }
 
 std::string Server::url() const {
-  return Url{.server = {.host = "127.0.0.1", .port = port()}}.text();
+  return loop_->url();
 }
 
 ServerCounts Server::counts() const {

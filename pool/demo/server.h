@@ -42,6 +42,9 @@ struct ServerOptions {
   std::uint32_t blocks_per_job = 0;
   /// Lets the height rise into this epoch. It stops at the end of the last epoch that it has.
   std::optional<EpochData> next_epoch;
+
+  bool is_ipv6 = false;  ///< Listens on ::1 instead.
+  std::string tls_pem;   ///< If this holds a certificate and its key, the pool speaks only TLS.
 };
 
 struct ServerCounts {
@@ -66,7 +69,7 @@ class Server {
   ~Server();
 
   [[nodiscard]] std::uint16_t port() const;
-  /// "stratum+tcp://127.0.0.1:<port>".
+  /// Such as "stratum+tcp://127.0.0.1:<port>".
   [[nodiscard]] std::string url() const;
   [[nodiscard]] ServerCounts counts() const;
 

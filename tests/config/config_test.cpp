@@ -149,8 +149,13 @@ TEST(ConfigFile, ErrorsNameTheKeyOrLineAndTheCauseButNoPassword) {
       {R"({"pools": [{"url": "h:1", "password": "secret\u0000"}]})", "control characters"},
       {R"({"pools": [{"url": "A:secret@h:1", "user": "B"}]})", "user: the pool's URL gives a"},
       {R"({"pools": [{"url": "h:1"}, {"url": "A:secret@h:65536"}]})", "pools[1].url: port 65536"},
-      {R"({"pools": [{"url": "stratum+ssl://h:1"}]})", "pools[0].url: stratum+ssl:// needs TLS"},
-      {R"({"pools": [{"url": "h:1", "tls": {}}]})", "pools[0].tls: this version has no TLS"},
+      {R"({"pools": [{"url": "h:1", "tls": {"ca_file": "a"}}]})",
+       "tls.ca_file: the pool's URL has"},
+      {R"({"pools": [{"url": "ssl://h:1", "tls": {"fingerprint": "ab"}}]})", "is not a SHA-256"},
+      {R"({"pools": [{"url": "ssl://h:1", "tls": {"verify": false}}]})", "tls.verify: unknown key"},
+      {R"({"pools": [{"url": "h:1", "proxy": "http://a:secret@p:1"}]})", "proxy: only SOCKS5"},
+      {R"({"pools": [{"url": "h:1", "redirect_hosts": "a"}]})", "redirect_hosts: must be a list"},
+      {R"({"coin": "iron", "pools": [{"url": "http://h"}]})", "can be mined only on a pool"},
       {R"({"algorithm": "sha256"})", R"(algorithm: "sha256" is not one of ethash, etchash)"},
       {R"({"devices": {"backend": "metal"}})", "is not one of auto, cuda, opencl, cpu"},
       {R"({"devices": {"group_size": 100}})", "devices.group_size: the group size must be"},
@@ -235,6 +240,58 @@ TEST(ConfigFlags, ErrorsNameTheFlag) {
   EXPECT_THAT(error_of("{}", {.devices = ""}), HasSubstr("--devices: \"\" names no device"));
   EXPECT_THAT(error_of("{}", {.api_bind = "4068"}), HasSubstr("write 127.0.0.1:4068"));
   EXPECT_THAT(error_of(two_pools, {.users = {std::string(257, 'a')}}), HasSubstr("256 bytes"));
+}
+
+const std::string pin = "ab" + std::string(60, '0') + "cd";
+
+TEST(ConfigRoutes, AreReadFromAFileAndPrintedWithoutTheProxysPassword) {
+  const test::TempFolder folder;
+  std::ofstream(folder.path() / "rig.json") << R"({"coin": "etc", "log": {"protocol": true},
+    "pools": [{"url": "stratum+ssl://a:1", "user": "A", "proxy": "socks5://m%40e:secret@p:9050",
+               "redirect_hosts": ["EU.a", "[::1]"], "report_hashrate": false,
+               "tls": {"fingerprint": "AB:)" + pin.substr(2) +
+                                                   R"("}},
+              {"url": "https://node/a%20b", "tls": {"ca_file": "ca.pem"}}]})";
+  Config config = read_file(folder.path() / "rig.json");
+  EXPECT_THAT(error_from([&] { resolve_pools(config); }), HasSubstr("ca.pem: No such file"));
+  std::ofstream(folder.path() / "ca.pem") << "certificates";
+  resolve_pools(config);
+
+  pool::Settings& first = config.pools[0];
+  EXPECT_EQ(first.proxy, (pool::Proxy{{"p", 9050}, "m@e", "secret"}));
+  EXPECT_THAT(first.redirect_hosts, ElementsAre("eu.a", "::1"));
+  EXPECT_FALSE(first.report_hashrate);
+  EXPECT_EQ(to_hex(*first.tls.fingerprint), pin);
+  EXPECT_EQ(config.pools[1].tls.ca_file, folder.path() / "ca.pem");
+  EXPECT_TRUE(config.trace_protocol);
+
+  const std::string printed = to_masked_json(config);
+  first.password = first.proxy->password = config.pools[1].password = "***";
+  EXPECT_EQ(load(printed), config);
+}
+
+TEST(ConfigRoutes, TlsFlagsGoToThePoolsWithTlsAndAProxyToAll) {
+  const std::string other(64, '1');
+  Flags flags{.algorithm = "ethash",
+              .urls = {"A@a:1", "ssl://B@b:1", "https://c"},
+              .tls_fingerprints = {pin, other},
+              .proxy = "p:9"};
+  const Config config = load("{}", flags);
+  EXPECT_EQ(config.pools[0].tls, pool::TlsSettings{});
+  EXPECT_EQ(to_hex(*config.pools[1].tls.fingerprint), pin);
+  EXPECT_EQ(to_hex(*config.pools[2].tls.fingerprint), other);
+  for (const pool::Settings& each : config.pools) EXPECT_EQ(each.proxy->server.text(), "p:9");
+
+  flags.urls.pop_back();
+  EXPECT_THAT(error_of("{}", flags), HasSubstr("--tls-fingerprint: given 2 times for 1 pools"));
+  flags.urls.pop_back();
+  EXPECT_THAT(error_of("{}", flags), HasSubstr("--tls-fingerprint: no pool has TLS"));
+}
+
+TEST(ConfigRoutes, AUrlFlagDoesNotBypassTheFilesProxy) {
+  const Config config =
+      load(R"({"coin": "etc", "pools": [{"url": "A@a:1", "proxy": "p:9"}]})", {.urls = {"b:1"}});
+  EXPECT_EQ(config.pools[0].proxy->server.text(), "p:9");
 }
 
 TEST(ConfigPrint, MasksEveryPasswordAndIsOtherwiseTheSameConfig) {

@@ -1,4 +1,9 @@
+add_library(dagmine_test_servers STATIC
+  support/certificate.cpp support/node.cpp support/scripted_server.cpp)
+target_link_libraries(dagmine_test_servers PUBLIC dagmine_demo_pool nlohmann_json::nlohmann_json
+                      PRIVATE OpenSSL::SSL)
+
 dagmine_test(pool_tests
-  SOURCES client_test.cpp demo_test.cpp dialects_test.cpp more_dialects_test.cpp
-          session_test.cpp values_test.cpp
-  LIBRARIES dagmine_demo_pool nlohmann_json::nlohmann_json)
+  SOURCES client_test.cpp demo_test.cpp dialects_test.cpp failover_test.cpp more_dialects_test.cpp
+          net_test.cpp session_test.cpp solo_test.cpp tls_test.cpp values_test.cpp
+  LIBRARIES dagmine_test_servers)

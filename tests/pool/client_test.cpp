@@ -1,14 +1,11 @@
 // The client over real sockets, against the demo pool on loopback.
-#include "pool/client.h"
-
-#include <gmock/gmock.h>
-
-#include <boost/asio/io_context.hpp>
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/detached.hpp>
 #include <boost/asio/ip/tcp.hpp>
-#include <boost/asio/write.hpp>
+#include <fstream>
 
-#include "pool/connection.h"
-#include "tests/pool/tiny_epoch.h"
+#include "pool/net/connection.h"
+#include "tests/pool/client_fixture.h"
 
 namespace dagmine::pool {
 namespace {
@@ -16,80 +13,14 @@ namespace {
 namespace asio = boost::asio;
 using namespace std::chrono_literals;
 using Tcp = asio::ip::tcp;
+using test::Peer;
+using test::ReservedPort;
+using test::ScriptedServer;
 using testing::Each;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-class PoolClient : public testing::Test {
- protected:
-  static demo::ServerOptions speaking(std::optional<Dialect> dialect) {
-    return {.job_interval = 1h, .hashes_per_share = 2, .dialect = dialect};
-  }
-
-  /// A port that is ours, so that a connection to it is refused, or is never answered.
-  Tcp::acceptor own_port(bool listens) {
-    Tcp::acceptor acceptor(context, Tcp::v4());
-    acceptor.bind({asio::ip::address_v4::loopback(), 0});
-    if (listens) acceptor.listen();
-    return acceptor;
-  }
-
-  static std::string url_of(const Tcp::acceptor& acceptor) {
-    return "127.0.0.1:" + std::to_string(acceptor.local_endpoint().port());
-  }
-
-  void start(const std::vector<std::string>& urls) {
-    std::vector<Settings> pools;
-    pools.reserve(urls.size());
-    for (const std::string& url : urls) {
-      pools.push_back({.url = parse_url(url), .algorithm = &tiny(), .user = "W", .worker = "rig"});
-    }
-    ClientEvents events{
-        .connected =
-            [this](std::size_t pool, Dialect dialect) {
-              logins.push_back(std::to_string(pool) + " " + std::string(to_string(dialect)));
-            },
-        .disconnected = [this](std::size_t, const std::string& reason,
-                               Clock::duration) { failures.push_back(reason); },
-        .job = [this](const JobPtr& job) { jobs.push_back(job); },
-        .verdict = [this](const Verdict& verdict) { verdicts.push_back(verdict); },
-        .warning = [](std::size_t, const std::string& text) { ADD_FAILURE() << text; }};
-    client.emplace(context.get_executor(), pools, "test/1", events, timing);
-    client->start();
-  }
-
-  template <class Events>
-  void await(const Events& events, std::size_t count) {
-    while (events.size() < count) {
-      context.restart();
-      if (context.run_one_for(60s) == 0) throw std::runtime_error("the event never came");
-    }
-  }
-
-  Outcome outcome_of(const JobPtr& job, bool is_valid = true) {
-    client->submit({.job = job, .solution = solve(*job, is_valid), .device = 5});
-    await(verdicts, verdicts.size() + 1);
-    EXPECT_EQ(verdicts.back().share.device, 5U);
-    return verdicts.back().outcome;
-  }
-
-  /// Returns only if the client leaves no work behind.
-  void stop(Clock::duration grace) {
-    int calls = 0;
-    client->stop(grace, [&calls] { ++calls; });
-    context.restart();
-    context.run();
-    EXPECT_EQ(calls, 1);
-  }
-
-  asio::io_context context;
-  Timing timing{.probe = 60s, .first_retry = 1ms, .longest_retry = 4ms};
-  std::optional<Client> client;
-  std::vector<std::string> logins;
-  std::vector<std::string> failures;
-  std::vector<JobPtr> jobs;
-  std::vector<Verdict> verdicts;
-};
+using PoolClient = ClientFixture;
 
 TEST_F(PoolClient, MinesAcrossAnEpochChangeAndAgreesWithThePoolsCounts) {
   demo::Server server(tiny(), tiny_epoch(0), speaking(std::nullopt));
@@ -104,6 +35,7 @@ TEST_F(PoolClient, MinesAcrossAnEpochChangeAndAgreesWithThePoolsCounts) {
   EXPECT_EQ(outcome_of(jobs[1]), Outcome::accepted);
   EXPECT_EQ(server.counts().accepted, 2U);
   EXPECT_EQ(server.counts().rejected, 1U);
+  EXPECT_THAT(warnings, testing::IsEmpty());
 }
 
 TEST_F(PoolClient, DetectsEthProxyOnceAndReconnectsAfterEveryDrop) {
@@ -127,19 +59,96 @@ TEST_F(PoolClient, KeepsToAForcedDialect) {
   EXPECT_THAT(failures, Each("the subscription was refused: Method not found"));
 }
 
-TEST_F(PoolClient, FailsOverAfterThreeRefusedConnections) {
-  const Tcp::acceptor dead = own_port(false);
-  const demo::Server backup(tiny(), tiny_epoch(0), speaking(std::nullopt));
-  start({url_of(dead), backup.url()});
+TEST_F(PoolClient, ReportsItsHashrateInTheDialectsThatHaveAWayUnlessToldNotTo) {
+  for (const Dialect dialect : pool_dialects) {
+    settings.algorithm = &tiny(dialect);
+    const bool has_way = dialect == Dialect::eth_proxy || dialect == Dialect::classic_stratum ||
+                         dialect == Dialect::ethereum_stratum_2;
+    for (const bool is_wanted : {true, false}) {
+      const demo::Server server(tiny(dialect), tiny_epoch(0, tiny(dialect)), speaking(dialect));
+      settings.report_hashrate = is_wanted;
+      ASSERT_EQ(first_try_at(server.url()), "mines");
+      client->report(30'000'000);
+      EXPECT_EQ(outcome_of(jobs.back()), Outcome::accepted);
+      EXPECT_EQ(server.counts().hashrate_reports, has_way && is_wanted) << to_string(dialect);
+    }
+  }
+}
+
+TEST_F(PoolClient, APoolOfAnotherFamilyOfAlgorithmsIsSaidToBeSo) {
+  timing.probe = 1s;
+  for (const Dialect theirs : pool_dialects) {
+    const demo::Server server(tiny(theirs), tiny_epoch(0, tiny(theirs)), speaking(theirs));
+    for (const Dialect ours : {Dialect::eth_proxy, Dialect::kawpow, Dialect::iron_fish}) {
+      settings.algorithm = &tiny(ours);
+      if (settings.algorithm == &tiny(theirs)) continue;
+      const std::string name(settings.algorithm->name);
+      EXPECT_THAT(first_try_at(server.url()), AnyOf(HasSubstr("the algorithm is set to " + name),
+                                                    HasSubstr("this pool is for " + name)))
+          << to_string(theirs);
+    }
+  }
+}
+
+TEST_F(PoolClient, TheTraceShowsBothDirectionsAndNoPassword) {
+  settings.password = R"(se"cret)";
+  const ScriptedServer echo([](Peer& peer) { peer.say("\x1b[2J" + peer.read_line()); });
+  first_try_at("stratum1+tcp://" + echo.address());
+  const std::string login =
+      R"({"id":1,"jsonrpc":"2.0","method":"eth_submitLogin","params":["W","***"],"worker":"rig"})";
+  EXPECT_THAT(trace, ElementsAre("> " + login, "< \\x1b[2J" + login));
+}
+
+TEST_F(PoolClient, FollowsARedirectToAnotherHostOnlyIfThatIsAllowed) {
+  const demo::Server other(tiny(), tiny_epoch(0), speaking(Dialect::eth_proxy));
+  const ScriptedServer first([&](Peer& peer) {
+    let_in(peer);
+    peer.say(R"({"method":"client.reconnect","params":["localhost",")" +
+             std::to_string(other.port()) + R"("]})");
+    give_job(peer);
+    peer.stay_silent();
+  });
+  EXPECT_EQ(first_try_at("stratum1+tcp://" + first.address()), "mines");
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("ignored a redirect")));
+  EXPECT_EQ(other.counts().logins, 0U);
+
+  settings.redirect_hosts = {"localhost"};
+  start({"stratum1+tcp://" + first.address()});
   await(jobs, 1);
-  EXPECT_EQ(failures, std::vector<std::string>(3, "cannot connect: Connection refused"));
-  EXPECT_THAT(logins, ElementsAre("1 EthereumStratum/1.0.0"));
+  EXPECT_EQ(outcome_of(jobs[0]), Outcome::accepted);
+  EXPECT_EQ(other.counts().accepted, 1U);
+}
+
+TEST_F(PoolClient, ReachesAPoolOverIpv6) {
+  std::string first_address;
+  std::ifstream("/proc/net/if_inet6") >> first_address;
+  if (first_address.empty()) GTEST_SKIP() << "this machine has no IPv6";
+  demo::ServerOptions options = speaking(std::nullopt);
+  options.is_ipv6 = true;
+  const demo::Server server(tiny(), tiny_epoch(0), options);
+  ASSERT_EQ(first_try_at("[::1]:" + std::to_string(server.port())), "mines");
+  EXPECT_EQ(outcome_of(jobs[0]), Outcome::accepted);
+}
+
+TEST_F(PoolClient, TriesEveryAddressOfAName) {
+  const ReservedPort dead;
+  const ScriptedServer alive([](Peer& peer) { peer.stay_silent(); });
+  const auto at = [](std::uint16_t port) {
+    return Tcp::endpoint(asio::ip::address_v4::loopback(), port);
+  };
+  const auto connection = std::make_shared<Connection>(Tcp::socket(context));
+  asio::co_spawn(context,
+                 connection->connect({at(dead.number()), at(dead.number()), at(alive.port())}, 1h),
+                 asio::detached);
+  context.run();
+  EXPECT_EQ(connection->failure(), "");
+  run_until([&] { return alive.connections() == 1; });
 }
 
 TEST_F(PoolClient, ReportsWhatEachDialectMetAtASilentPool) {
-  const Tcp::acceptor silent = own_port(true);
+  const ScriptedServer silent([](Peer& peer) { peer.stay_silent(); });
   timing.probe = timing.answer = 5ms;
-  start({url_of(silent)});
+  start({silent.address()});
   await(failures, 1);
   EXPECT_THAT(failures[0], HasSubstr("as EthereumStratum/1.0.0, no answer to mining.subscribe"));
   EXPECT_THAT(failures[0], HasSubstr("as eth-proxy, no answer to eth_submitLogin"));
@@ -160,13 +169,12 @@ TEST_F(PoolClient, AStopWaitsForTheSharesInFlight) {
 }
 
 TEST_F(PoolClient, AStopCallsSharesUnansweredWhenItsGraceRunsOut) {
-  Tcp::acceptor acceptor = own_port(true);
-  Tcp::socket pool(context);
-  const std::string zeros = '"' + std::string(64, '0') + '"';
-  const std::string lines =
-      "{\"id\":1,\"result\":true}\n{\"result\":[" + zeros + "," + zeros + ",\"ff\"]}\n";
-  acceptor.async_accept(pool, [&](auto /*error*/) { asio::write(pool, asio::buffer(lines)); });
-  start({"stratum1+tcp://" + url_of(acceptor)});
+  const ScriptedServer pool([](Peer& peer) {
+    let_in(peer);
+    give_job(peer);
+    peer.stay_silent();
+  });
+  start({"stratum1+tcp://" + pool.address()});
   await(jobs, 1);
   client->submit({.job = jobs[0]});
   stop(5ms);
@@ -175,9 +183,9 @@ TEST_F(PoolClient, AStopCallsSharesUnansweredWhenItsGraceRunsOut) {
 }
 
 TEST_F(PoolClient, AStopCutsABackOffShort) {
-  const Tcp::acceptor dead = own_port(false);
+  const ReservedPort dead;
   timing.first_retry = timing.longest_retry = 1h;
-  start({url_of(dead)});
+  start({dead.address()});
   await(failures, 1);
   stop(1h);
 }
@@ -196,7 +204,7 @@ TEST_F(PoolClient, MayBeDestroyedAtAnyStepAndIsThenSilent) {
 }
 
 TEST_F(PoolClient, APeerThatStopsReadingIsHungUpOnBeforeMemoryGrows) {
-  const Tcp::acceptor deaf = own_port(true);
+  const Tcp::acceptor deaf(context, {asio::ip::address_v4::loopback(), 0});
   Tcp::socket socket(context);
   socket.connect(deaf.local_endpoint());
   const auto connection = std::make_shared<Connection>(std::move(socket));
@@ -209,7 +217,7 @@ TEST_F(PoolClient, APeerThatStopsReadingIsHungUpOnBeforeMemoryGrows) {
 }
 
 TEST_F(PoolClient, TheDemoPoolSaysWhenItsPortIsTaken) {
-  const Tcp::acceptor taken = own_port(true);
+  const Tcp::acceptor taken(context, {asio::ip::address_v4::loopback(), 0});
   const demo::ServerOptions options{.port = taken.local_endpoint().port()};
   EXPECT_THAT([&] { demo::Server(tiny(), tiny_epoch(0), options); },
               testing::ThrowsMessage<std::runtime_error>(HasSubstr("already in use")));

@@ -161,6 +161,15 @@ TEST_F(PoolSession, SharesGetAVerdictWhenTheirConnectionIsGone) {
   EXPECT_THAT(submit(), only("stale: not sent"));
 }
 
+TEST_F(PoolSession, AnOldIdMeansNothingOnANewConnection) {
+  submit();
+  close();
+  start_mining();
+  EXPECT_THAT(hear(R"({"id":4,"result":true})"), IsEmpty());
+  submit();
+  EXPECT_THAT(hear(R"({"id":4,"result":false})"), only("rejected"));
+}
+
 TEST_F(PoolSession, SharesThatWaitForAnAnswerAreBounded) {
   for (int i = 0; i < 1024; ++i) ASSERT_THAT(submit(i), only("mining.submit"));
   EXPECT_THAT(submit(), only("unanswered: not sent"));

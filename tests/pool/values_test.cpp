@@ -51,18 +51,37 @@ TEST(Url, OnlyANumberedSchemeForcesADialect) {
   EXPECT_EQ(parse_url("stratum3+tcp://h:1").dialect, Dialect::ethereum_stratum_2);
 }
 
-TEST(Url, TlsIsRefusedAndNeverDowngraded) {
+TEST(Url, TheSchemeAloneSaysWhetherThereIsTls) {
   for (const std::string scheme : {"stratums", "stratumss", "stratum+ssl", "stratum+tls",
                                    "stratum1+tls12", "Stratum2+SSL", "stratum3+ssl", "ssl"}) {
-    EXPECT_THAT(refusal_of_url(scheme + "://h:1"), HasSubstr("needs TLS")) << scheme;
+    EXPECT_TRUE(parse_url(scheme + "://h:1").is_tls) << scheme;
   }
+  for (const std::string scheme : {"", "stratum://", "stratum1+tcp://", "http://", "getwork://"}) {
+    EXPECT_FALSE(parse_url(scheme + "h:443").is_tls) << scheme;
+  }
+  EXPECT_EQ(parse_url("stratum1+tls12://h:1").dialect, Dialect::eth_proxy);
+}
+
+TEST(Url, ANodeNeedsNoPortAndKeepsItsPathAsWritten) {
+  EXPECT_EQ(parts_of("http://rpc:p%40ss@[::1]"), "rpc|p@ss|[::1]:80|");
+  EXPECT_EQ(parts_of("https://h/W/joe%40example.org"), "||h:443|/W/joe%40example.org");
+  EXPECT_TRUE(parse_url("https://h").is_tls);
+  EXPECT_TRUE(parse_url("getwork://h:8545").is_http);
+}
+
+TEST(Url, AProxyIsSocks5WithOrWithoutALogin) {
+  EXPECT_EQ(parse_proxy("[::1]:9050"), (Proxy{{"::1", 9050}}));
+  EXPECT_EQ(parse_proxy("SOCKS5h://me:a%2Fb@h:1/"), (Proxy{{"h", 1}, "me", "a/b"}));
+  EXPECT_THROW(parse_proxy("http://h:1"), std::invalid_argument);
+  EXPECT_THROW(parse_proxy(std::string(256, 'u') + "@h:1"), std::invalid_argument);
 }
 
 TEST(Url, RefusalsNameTheCauseAndNeverThePassword) {
   const std::pair<std::string, const char*> cases[] = {
       {"", "empty"},
-      {"http://w:secret@h:1", "over HTTP"},
-      {"getwork://h:1", "over HTTP"},
+      {"http://w:secret@h/a b", "no spaces"},
+      {"http://h/rig/a@b.invalid", "ambiguous"},
+      {"w@127.0.0.1:9/rig/a@b.invalid", "ambiguous"},
       {"stratum+udp://h:1", "unknown scheme"},
       {"stratum://w:secret@h", "port is missing"},
       {"[::1]", "port is missing"},
@@ -161,33 +180,68 @@ TEST(Detection, ALoginThatBringsNoJobPutsTheOtherDialectFirstUnlessOneIsForced) 
   EXPECT_THAT(forced.candidates(), ElementsAre(Dialect::ethereum_stratum));
 }
 
+const Clock::time_point t0{1h};
+
 /// "pool:seconds" for each next try.
-std::string tries_after(Failover& failover, TryResult result, int count) {
+std::string tries_after(Failover& failover, Try last, int count = 1) {
   std::string tries;
   for (int i = 0; i < count; ++i) {
-    const auto wait = failover.record(result, 0);
+    const auto wait = failover.record(last, 0, t0);
     tries += std::to_string(failover.pool()) + ":" + std::to_string(wait / 1s) + " ";
   }
   return tries;
 }
 
+constexpr Try failed{TryResult::failed};
+constexpr Try brief{TryResult::brief};
+constexpr Try worked{TryResult::worked};
+
 TEST(Failover, BacksOffFromOneSecondToAMinuteAndStartsOverAfterASuccess) {
   Failover failover(1, {});
-  EXPECT_EQ(tries_after(failover, TryResult::failed, 8), "0:1 0:2 0:4 0:8 0:16 0:32 0:60 0:60 ");
-  tries_after(failover, TryResult::failed, 1000);
-  EXPECT_EQ(failover.record(TryResult::failed, 1), 30s);
-  EXPECT_EQ(failover.record(TryResult::worked, 0), 1s);
+  EXPECT_EQ(tries_after(failover, failed, 8), "0:1 0:2 0:4 0:8 0:16 0:32 0:60 0:60 ");
+  tries_after(failover, failed, 1000);
+  EXPECT_EQ(failover.record(failed, 1, t0), 30s);
+  EXPECT_EQ(failover.record(worked, 0, t0), 1s);
 }
 
 TEST(Failover, MovesToTheNextPoolAtOnceAfterThreeTriesAndGoesRoundMoreSlowly) {
   Failover failover(2, {});
-  EXPECT_EQ(tries_after(failover, TryResult::failed, 9), "0:1 0:2 1:0 1:1 1:2 0:4 0:8 0:16 1:4 ");
+  EXPECT_EQ(tries_after(failover, failed, 9), "0:1 0:2 1:0 1:1 1:2 0:4 0:8 0:16 1:4 ");
 }
 
 TEST(Failover, LeavesAPoolThatKeepsHangingUpButNotOneThatWorks) {
   Failover failover(2, {});
-  EXPECT_EQ(tries_after(failover, TryResult::worked, 4), "0:1 0:1 0:1 0:1 ");
-  EXPECT_EQ(tries_after(failover, TryResult::brief, 3), "0:1 0:1 1:0 ");
+  EXPECT_EQ(tries_after(failover, worked, 4), "0:1 0:1 0:1 0:1 ");
+  EXPECT_EQ(tries_after(failover, brief, 2), "0:1 1:0 ");
+}
+
+TEST(Failover, APoolThatDiesIsLeftAfterTwoSecondsOfWaiting) {
+  Failover failover(2, {});
+  EXPECT_EQ(tries_after(failover, worked), "0:1 ");
+  EXPECT_EQ(tries_after(failover, failed, 2), "0:1 1:0 ");
+  EXPECT_EQ(failover.better_pool(0, t0), 0U);
+}
+
+TEST(Failover, APoolThatGivesJobsButNoPayIsLeftAtOnceAndLookedAtEverMoreRarely) {
+  Failover failover(2, {});
+  for (const auto shunned : {1min, 2min, 4min, 8min, 16min, 32min, 32min}) {
+    EXPECT_EQ(tries_after(failover, {TryResult::brief, true}), "1:0 ");
+    EXPECT_EQ(failover.better_pool(0, t0 + shunned - 1s), std::nullopt);
+    EXPECT_EQ(failover.better_pool(0, t0 + shunned), 0U);
+    failover.return_to(0);
+  }
+}
+
+TEST(Failover, ABanIsWaitedOutElsewhere) {
+  Failover failover(3, {});
+  failover.ban(1, t0 + 5min);
+  EXPECT_EQ(tries_after(failover, failed, 3), "0:1 0:2 2:0 ");
+  EXPECT_EQ(failover.better_pool(1, t0), std::nullopt);
+  EXPECT_EQ(failover.better_pool(1, t0 + 5min), 1U);
+
+  Failover alone(1, {});
+  alone.ban(0, t0 + 5min);
+  EXPECT_EQ(tries_after(alone, failed), "0:300 ");
 }
 
 }  // namespace

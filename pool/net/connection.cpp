@@ -1,4 +1,4 @@
-#include "pool/connection.h"
+#include "pool/net/connection.h"
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
@@ -9,6 +9,8 @@
 #include <mutex>
 #include <thread>
 #include <utility>
+
+#include "pool/net/socks.h"
 
 namespace dagmine::pool {
 namespace {
@@ -72,8 +74,13 @@ void ignore(const error_code& /*error*/) {}
 
 }  // namespace
 
-Connection::Connection(Tcp::socket socket)
+std::shared_ptr<Link> make_connection(const asio::any_io_executor& executor) {
+  return std::make_shared<Connection>(Tcp::socket(executor));
+}
+
+Connection::Connection(Tcp::socket socket, std::shared_ptr<const TlsContext> as_server)
     : socket_(std::move(socket)), timer_(socket_.get_executor()) {
+  if (as_server) tls_.emplace(std::move(as_server), "");
   if (socket_.is_open()) set_options();
 }
 
@@ -95,21 +102,24 @@ asio::awaitable<std::vector<Tcp::endpoint>> Connection::resolve(HostPort server,
   co_return std::move(result.addresses);
 }
 
-asio::awaitable<void> Connection::open(HostPort server, Clock::duration patience) {
-  const std::vector<Tcp::endpoint> addresses = co_await resolve(server, patience);
+asio::awaitable<void> Connection::open(Route route) {
+  if (!failure_.empty()) co_return;
+  const HostPort first_hop = route.proxy ? route.proxy->server : route.server;
+  std::vector<Tcp::endpoint> addresses = co_await resolve(first_hop, route.patience);
+  co_await connect(std::move(addresses), route.patience);
+  if (route.proxy) co_await pass_proxy(route);
+  if (route.tls && failure_.empty()) co_await start_tls(route);
+}
+
+asio::awaitable<void> Connection::connect(std::vector<Tcp::endpoint> addresses,
+                                          Clock::duration patience) {
   error_code error;
   for (const Tcp::endpoint& address : addresses) {
     if (!failure_.empty()) co_return;
     ignore(socket_.close(error));
-    timer_.expires_after(patience);
-    timer_.async_wait([self = shared_from_this()](error_code cancelled) {
-      // A timer that had just run out cannot be cancelled, but its expiry has moved on.
-      if (!cancelled && self->timer_.expiry() <= Clock::now()) {
-        ignore(self->socket_.cancel(cancelled));
-      }
-    });
+    allow(patience);
     co_await socket_.async_connect(address, asio::redirect_error(asio::use_awaitable, error));
-    timer_.expires_at(Clock::time_point::max());
+    rest();
     if (!error) {
       set_options();
       co_return;
@@ -119,6 +129,52 @@ asio::awaitable<void> Connection::open(HostPort server, Clock::duration patience
   close("cannot connect: " + error.message());
 }
 
+asio::awaitable<void> Connection::pass_proxy(Route route) {
+  Socks socks(*route.proxy, route.server);
+  send(socks.greeting());
+  allow(route.patience);
+  while (failure_.empty() && !socks.is_ready()) {
+    const std::string_view bytes = co_await receive();
+    send(socks.feed(bytes));
+    if (!socks.failure().empty()) close(socks.failure());
+  }
+  rest();
+  early_ = socks.rest();
+  if (!failure_.empty()) failure_ = "at the proxy " + route.proxy->server.text() + ": " + failure_;
+}
+
+asio::awaitable<void> Connection::start_tls(Route route) {
+  tls_.emplace(route.tls, route.server.host);
+  allow(route.patience);
+  while (failure_.empty() && tls_->failure().empty() && !tls_->is_ready()) {
+    send(tls_->take_output());
+    const std::string_view bytes = co_await receive();
+    tls_->feed(bytes);
+  }
+  rest();
+  if (!failure_.empty()) {
+    failure_ = "no TLS handshake (" + failure_ +
+               "); if this is a plain port, use the pool's TLS port, or a scheme with no TLS";
+  }
+  if (!tls_->failure().empty()) close(tls_->failure());
+  send(tls_->take_output());
+}
+
+void Connection::allow(Clock::duration patience) {
+  timer_.expires_after(patience);
+  timer_.async_wait([self = shared_from_this()](error_code cancelled) {
+    // A timer that had just run out cannot be cancelled, but its expiry has moved on.
+    if (cancelled || self->timer_.expiry() > Clock::now()) return;
+    ignore(self->socket_.cancel(cancelled));
+    // The wait may have ended just now, with another to follow.
+    self->allow(std::chrono::milliseconds(10));
+  });
+}
+
+void Connection::rest() {
+  timer_.expires_at(Clock::time_point::max());
+}
+
 void Connection::set_options() {
   error_code error;
   ignore(socket_.set_option(Tcp::no_delay(true), error));
@@ -126,15 +182,47 @@ void Connection::set_options() {
 }
 
 asio::awaitable<std::string_view> Connection::read() {
+  while (tls_ && failure_.empty()) {
+    text_ = tls_->read();
+    send(tls_->take_output());
+    if (!text_.empty()) co_return text_;
+    if (!tls_->failure().empty()) close(tls_->failure());
+    const std::string_view bytes = co_await receive();
+    tls_->feed(bytes);
+  }
+  if (!failure_.empty()) co_return std::string_view();
+
+  const std::string_view bytes = co_await receive();
+  const bool is_first = !std::exchange(has_heard_, true);
+  if (is_first && looks_like_tls(bytes)) {
+    close("the answer is TLS, so this is a TLS port; use stratum+ssl:// or https://");
+  } else if (is_first && bytes.empty()) {
+    failure_ += " before any answer; if this is a TLS port, use stratum+ssl:// or https://";
+  }
+  co_return failure_.empty() ? bytes : std::string_view();
+}
+
+asio::awaitable<std::string_view> Connection::receive() {
+  if (!early_.empty()) {
+    text_ = std::exchange(early_, {});
+    co_return text_;
+  }
   error_code error;
   const std::size_t size = co_await socket_.async_read_some(
       asio::buffer(received_), asio::redirect_error(asio::use_awaitable, error));
-  if (error == asio::error::eof) close("the pool closed the connection");
+  if (error == asio::error::eof) close("the server closed the connection");
+  if (error == asio::error::operation_aborted) close("no answer in time");
   if (error) close("the connection broke: " + error.message());
   co_return std::string_view(received_.data(), failure_.empty() ? size : 0);
 }
 
 void Connection::write(std::string_view bytes) {
+  if (!tls_) return send(bytes);
+  tls_->write(bytes);
+  send(tls_->take_output());
+}
+
+void Connection::send(std::string_view bytes) {
   if (!failure_.empty() || is_closing_ || bytes.empty()) return;
   if (unsent_.size() + bytes.size() > max_unsent_bytes) {
     return close("the pool has stopped reading: 1 MiB waits to be sent");

@@ -1,0 +1,144 @@
+// The client against OpenSSL's own server code.
+#include "pool/net/tls.h"
+
+#include <openssl/prov_ssl.h>
+
+#include <cstdlib>
+#include <fstream>
+
+#include "tests/pool/client_fixture.h"
+#include "tests/support/temp_folder.h"
+
+namespace dagmine::pool {
+namespace {
+
+using namespace std::chrono_literals;
+using test::Certificate;
+using test::Peer;
+using test::ScriptedServer;
+using testing::HasSubstr;
+
+class PoolTls : public ClientFixture {
+ protected:
+  PoolTls() {
+    std::ofstream(authority_file) << authority.pem;
+    unsetenv("SSL_CERT_DIR");
+    setenv("SSL_CERT_FILE", authority_file.c_str(), 1);
+  }
+  ~PoolTls() override { unsetenv("SSL_CERT_FILE"); }
+
+  std::string first_try_with(const Certificate& certificate, const std::string& host = "localhost",
+                             int newest_tls = 0) {
+    const auto script = [this](Peer& peer) {
+      server_name = peer.server_name();
+      let_in(peer);
+      ++logins_seen;
+      give_job(peer);
+      peer.stay_silent();
+    };
+    const ScriptedServer server(script, &certificate, newest_tls);
+    return first_try_at("stratum1+ssl://" + host + ":" + std::to_string(server.port()));
+  }
+
+  test::TempFolder folder;
+  std::filesystem::path authority_file = folder.path() / "authority.pem";
+  Certificate authority = Certificate::authority();
+  Certificate sound = Certificate::with({.issuer = &authority});
+  std::string server_name;
+  int logins_seen = 0;
+};
+
+TEST_F(PoolTls, ASoundCertificateIsTrustedAndOnlyANameIsSentAsSni) {
+  EXPECT_EQ(first_try_with(sound), "mines");
+  EXPECT_EQ(server_name, "localhost");
+  EXPECT_EQ(first_try_with(sound, "127.0.0.1"), "mines");
+  EXPECT_EQ(server_name, "");
+}
+
+TEST_F(PoolTls, EachFaultHasItsOwnMessageWithThePinThatWouldAllowIt) {
+  const Certificate stranger = Certificate::authority();
+  const std::tuple<Certificate::Terms, const char*, const char*> cases[] = {
+      {{}, "localhost", "is self-signed"},
+      {{.days_left = -1, .issuer = &authority}, "localhost", "has expired"},
+      {{"DNS:pool.example", 1, &authority}, "localhost", "is for another name than localhost"},
+      {{"DNS:localhost", 1, &authority}, "127.0.0.1", "is for another name than 127.0.0.1"},
+      {{.issuer = &stranger}, "localhost", "signature failure"}};
+  for (const auto& [terms, host, fault] : cases) {
+    const Certificate certificate = Certificate::with(terms);
+    const auto pin = HasSubstr(R"("tls": {"fingerprint": ")" + certificate.fingerprint + '"');
+    logins_seen = 0;
+    settings.tls = {};
+    EXPECT_THAT(first_try_with(certificate, host), AllOf(HasSubstr(fault), pin));
+    settings.tls.fingerprint = parse_hash(sound.fingerprint);
+    EXPECT_THAT(first_try_with(certificate, host), AllOf(HasSubstr("not the pinned one"), pin));
+    EXPECT_EQ(logins_seen, 0) << fault;
+    settings.tls.fingerprint = parse_hash(certificate.fingerprint);
+    EXPECT_EQ(first_try_with(certificate, host), "mines") << fault;
+  }
+}
+
+TEST_F(PoolTls, APinOutranksASoundChain) {
+  settings.tls.fingerprint = parse_hash(authority.fingerprint);
+  EXPECT_THAT(first_try_with(sound), HasSubstr("not the pinned one"));
+}
+
+TEST_F(PoolTls, ACaFileReplacesTheSystemsAuthorities) {
+  const Certificate own = Certificate::with({});
+  settings.tls.ca_file = folder.path() / "own.pem";
+  std::ofstream(settings.tls.ca_file) << "not a certificate";
+  EXPECT_THAT(first_try_with(own), HasSubstr("cannot read certificates in PEM form"));
+  std::ofstream(settings.tls.ca_file) << own.pem;
+  EXPECT_EQ(first_try_with(own), "mines");
+  EXPECT_THAT(first_try_with(sound), HasSubstr(R"(is not from an authority in "ca_file")"));
+}
+
+TEST_F(PoolTls, TheSystemsBundleIsFoundOrElseSaidToBeMissing) {
+  setenv("SSL_CERT_FILE", (folder.path() / "none").c_str(), 1);
+  EXPECT_THAT(first_try_with(sound), HasSubstr("no CA bundle was found"));
+  unsetenv("SSL_CERT_FILE");
+  EXPECT_THAT(first_try_with(sound), HasSubstr("is from an unknown authority"));
+}
+
+TEST_F(PoolTls, NothingOlderThanVersion12IsSpoken) {
+  EXPECT_EQ(first_try_with(sound, "localhost", TLS1_2_VERSION), "mines");
+  EXPECT_THAT(first_try_with(sound, "localhost", TLS1_1_VERSION), HasSubstr("TLS 1.2 or later"));
+}
+
+TEST_F(PoolTls, APlainPortIsNamedAndNeverSpokenToInPlain) {
+  const demo::Server plain(tiny(), tiny_epoch(0), speaking(std::nullopt));
+  timing.connect = 500ms;  // A greeting with no line feed in it gets no answer.
+  EXPECT_THAT(first_try_at("stratum+ssl://127.0.0.1:" + std::to_string(plain.port())),
+              HasSubstr("is a plain port"));
+  await(failures, 4);
+  EXPECT_EQ(plain.counts().logins, 0U);
+
+  timing.connect = 1min;
+  const ScriptedServer talker([](Peer& peer) {
+    peer.say(R"({"error":"Malformed request"})");
+    peer.stay_silent();
+  });
+  EXPECT_THAT(first_try_at("stratum+ssl://" + talker.address()), HasSubstr("answer is not TLS"));
+}
+
+TEST_F(PoolTls, ATlsPortIsNamedToAPlainClient) {
+  const ScriptedServer server([](Peer& /*peer*/) {}, &sound);
+  EXPECT_THAT(first_try_at(server.address()), HasSubstr("is a TLS port"));
+  EXPECT_THAT(first_try_at("http://" + server.address()), HasSubstr("is a TLS port"));
+}
+
+TEST_F(PoolTls, ARedirectCannotLeadFromTlsToPlain) {
+  const demo::Server plain(tiny(), tiny_epoch(0), speaking(Dialect::eth_proxy));
+  const auto redirect = [&](Peer& peer) {
+    let_in(peer);
+    peer.say(R"({"method":"client.reconnect","params":["",)" + std::to_string(plain.port()) + "]}");
+  };
+  const ScriptedServer server(redirect, &sound);
+  timing.connect = 2s;
+  start({"stratum1+ssl://" + server.address()});
+  await(failures, 2);
+  EXPECT_THAT(failures[1], HasSubstr("is a plain port"));
+  EXPECT_EQ(plain.counts().logins, 0U);
+}
+
+}  // namespace
+}  // namespace dagmine::pool
