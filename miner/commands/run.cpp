@@ -24,6 +24,14 @@ class RunCommand : public Command {
               repeated);
     flags.add("-w,--worker", "NAME", "This rig's name at the pool", append_to(text.workers),
               repeated);
+    flags.add("--tls-fingerprint", "SHA256", "Trust only the pool's certificate with this hash",
+              append_to(text.tls_fingerprints), repeated);
+    flags.add("--tls-ca-file", "FILE", "Trust these authorities in place of the system's",
+              append_to(text.tls_ca_files), repeated);
+    flags.add("--proxy", "URL", "Reach every pool through socks5://[USER:PASSWORD@]HOST:PORT",
+              into(text.proxy));
+    flags.add_switch("--trace-protocol", "Log every line to and from a pool, passwords masked",
+                     trace_protocol_);
     device_flags_.declare_for_daemon(flags);
     flags.add("--duration", "SECONDS", "Stop cleanly after this long",
               [this](const std::string& value) { options_.duration = parse_seconds(value); });
@@ -31,6 +39,7 @@ class RunCommand : public Command {
 
   int run() override {
     exit_on_stop_signal(0);
+    if (trace_protocol_) device_flags_.text().trace_protocol = "true";
     options_.config = device_flags_.over(file_ ? config::read_file(*file_) : config::Config{});
     config::resolve_pools(options_.config);
     run_daemon(options_);
@@ -39,6 +48,7 @@ class RunCommand : public Command {
 
  private:
   std::optional<std::string> file_;
+  bool trace_protocol_ = false;
   DeviceFlags device_flags_;
   DaemonOptions options_;
 };

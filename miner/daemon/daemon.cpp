@@ -20,6 +20,7 @@ namespace asio = boost::asio;
 using namespace std::chrono_literals;
 
 constexpr auto tick_interval = 250ms;
+constexpr auto report_interval = 60s;
 /// These two, and the wait for the workers, keep a stop under 3 s.
 constexpr auto time_to_verify = 500ms;
 constexpr auto time_to_answer = 1s;
@@ -37,7 +38,9 @@ class Daemon {
                   if (rig_) rig_->light_cache_ready();
                 }),
         client_(io_.get_executor(), config_.pools, "dagmine/" + std::string(version()),
-                pool_events()) {}
+                pool_events()) {
+    for (const pool::Settings& pool : config_.pools) pools_.push_back({.url = pool.url.text()});
+  }
 
   Snapshot run() {
     log::info("dagmine {} starting", version());
@@ -47,7 +50,6 @@ class Daemon {
     if (options_.duration && !options_.trial) stop_after(*options_.duration);
     start_http();
     start_devices();
-    use_pool(0);
     client_.start();
     after(ticker_, tick_interval, &Daemon::tick);
     io_.run();
@@ -110,49 +112,71 @@ class Daemon {
   }
 
   pool::ClientEvents pool_events() {
-    return {
+    const auto inform = [this](std::size_t index, const std::string& text) {
+      log::info("{}: {}", pools_[index].url, text);
+    };
+    pool::ClientEvents events{
         .connecting =
             [this](std::size_t index) {
-              use_pool(index);
-              log::info("connecting to {}", pool_.url);
+              pool_ = index;
+              log::info("connecting to {}", pools_[index].url);
             },
         .connected =
-            [this](std::size_t, pool::Dialect dialect) {
-              pool_.connected = true;
-              pool_.dialect = to_string(dialect);
-              ++pool_.logins;
-              log::info("logged in to {} ({})", pool_.url, pool_.dialect);
+            [this](std::size_t index, pool::Dialect dialect) {
+              leave_pool();
+              PoolStats& pool = pools_[pool_ = index];
+              pool.connected = true;
+              pool.dialect = to_string(dialect);
+              ++pool.logins;
+              log::info("logged in to {} ({})", pool.url, pool.dialect);
             },
         .disconnected =
-            [this](std::size_t, const std::string& reason, Clock::duration retry_in) {
-              pool_.connected = false;
-              pool_.dialect.clear();
-              pool_.last_error = reason;
+            [this](std::size_t index, const std::string& reason, Clock::duration retry_in) {
+              leave_pool();
+              pools_[index].last_error = reason;
               set_job(nullptr);
-              log::warning("{}: {}; next try in {:.1f} s", pool_.url, reason, to_seconds(retry_in));
+              log::warning("{}: {}; next try in {:.1f} s", pools_[index].url, reason,
+                           to_seconds(retry_in));
             },
         .job = [this](const pool::JobPtr& job) { take_job(job); },
         .paused = [this] { set_job(nullptr); },
         .verdict = [this](const pool::Verdict& verdict) { rig_->settle(verdict); },
-        .warning = [this](std::size_t,
-                          const std::string& text) { log::warning("{}: {}", pool_.url, text); }};
+        .warning =
+            [this](std::size_t index, const std::string& text) {
+              log::warning("{}: {}", pools_[index].url, text);
+            },
+        .notice = inform};
+    if (config_.trace_protocol) events.trace = inform;
+    return events;
   }
 
-  void use_pool(std::size_t index) {
-    pool_.url = config_.pools.at(index).url.text();
-    algorithm_ = config_.pools[index].algorithm;
+  void leave_pool() {
+    pools_[pool_].connected = false;
+    pools_[pool_].dialect.clear();
   }
 
   void set_job(const pool::JobPtr& job) {
+    const Clock::time_point now = Clock::now();
+    if (job_) pools_[job_->pool].in_use += now - job_since_;
     job_ = job;
+    job_since_ = now;
     if (rig_) rig_->set_job(job);
+  }
+
+  void report_hashrate(Clock::time_point now) {
+    if (now < next_report_ || !job_) return;
+    const auto hashrate = static_cast<std::uint64_t>(snapshot().hashrate().last_60s);
+    if (hashrate == 0) return;
+    client_.report(hashrate);
+    next_report_ = now + report_interval;
   }
 
   void take_job(const pool::JobPtr& job) {
     const DatasetId dataset = DatasetId::of(*job);
     const bool new_dataset = !job_ || DatasetId::of(*job_) != dataset;
     set_job(job);
-    ++pool_.jobs;
+    ++pools_[job->pool].jobs;
+    pools_[job->pool].dialect = to_string(job->dialect);
     if (new_dataset) {
       caches_.want(dataset);
       log::info("jobs are for {}", dataset.text());
@@ -169,6 +193,7 @@ class Daemon {
     }
     if (!rig_) return;
     rig_->tick();
+    report_hashrate(Clock::now());
 
     const auto& devices = rig_->supervisors();
     const auto is_lost = [this](const Supervisor& device) {
@@ -203,7 +228,18 @@ class Daemon {
   }
 
   [[nodiscard]] Snapshot snapshot() const {
-    Snapshot snapshot{process_start, Clock::now(), std::string(algorithm_->name), job_, pool_};
+    Snapshot snapshot{.started = process_start,
+                      .taken = Clock::now(),
+                      .algorithm = std::string(config_.pools[pool_].algorithm->name),
+                      .job = job_,
+                      .pools = pools_};
+    if (job_) snapshot.pools[job_->pool].in_use += snapshot.taken - job_since_;
+    for (std::size_t i = 0; rig_ && i < pools_.size(); ++i) {
+      Farm::Account account = rig_->farm().of_pool(i);
+      snapshot.pools[i].shares = account.counts;
+      snapshot.pools[i].tally = std::move(account.tally);
+    }
+    snapshot.pool = snapshot.pools[pool_];
     if (!rig_) return snapshot;
     for (const Supervisor& device : rig_->supervisors()) {
       snapshot.devices.push_back(device.stats(snapshot.taken));
@@ -227,8 +263,10 @@ class Daemon {
   std::optional<HttpServer> http_;
 
   pool::JobPtr job_;
-  const Algorithm* algorithm_ = nullptr;
-  PoolStats pool_;
+  Clock::time_point job_since_;
+  std::vector<PoolStats> pools_;
+  std::size_t pool_ = 0;  ///< The one in use, or being tried.
+  Clock::time_point next_report_;
   Clock::time_point next_status_ = Clock::now() + options_.status_interval;
   bool timing_ = false;
   bool stopping_ = false;

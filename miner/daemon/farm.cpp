@@ -60,10 +60,12 @@ std::optional<Search> Farm::search_for(std::size_t device) const {
 }
 
 std::vector<pool::Share> Farm::record(std::size_t device, const Searched& report) {
-  Account& account = accounts_.at(device);
+  const Entry* const entry = find(report.job);
+  const std::size_t likely_pool = jobs_.empty() ? 0 : jobs_.front().job->pool;
+  OpenAccount& account = accounts_.at(device)[entry != nullptr ? entry->job->pool : likely_pool];
   ShareCounts& counts = account.counts;
   counts.dropped += report.overflow;
-  const Entry* const entry = find(report.job);
+  account.tally.hashes += report.nonces.count;
   if (entry == nullptr) {
     counts.stale += report.solutions.size();
     return {};
@@ -81,7 +83,7 @@ std::vector<pool::Share> Farm::record(std::size_t device, const Searched& report
       continue;
     }
     unseen = {solution.nonce + 1, unseen.count - (solution.nonce + 1 - unseen.first)};
-    if (account.verifying == max_verifying) {
+    if (account.verifying == max_verifying || !admit_share(report.until)) {
       ++counts.dropped;
       continue;
     }
@@ -95,8 +97,20 @@ std::vector<pool::Share> Farm::record(std::size_t device, const Searched& report
   return shares;
 }
 
+bool Farm::admit_share(Clock::time_point now) {
+  constexpr Clock::duration gap = Clock::duration(std::chrono::seconds(1)) / max_shares_per_second;
+  constexpr Clock::duration burst = gap * max_burst;
+  if (burst_ends_ >= now + burst) return false;
+  burst_ends_ = std::max(burst_ends_, now) + gap;
+  return true;
+}
+
+Farm::OpenAccount& Farm::account_of(const pool::Share& share) {
+  return accounts_.at(share.device)[share.job->pool];
+}
+
 void Farm::verified(const pool::Share& share, bool correct) {
-  Account& account = accounts_.at(share.device);
+  OpenAccount& account = account_of(share);
   --account.verifying;
   if (correct) return;
   --account.counts.pending;
@@ -109,7 +123,9 @@ void Farm::discard(const pool::Share& share) {
 }
 
 void Farm::settle(const pool::Verdict& verdict) {
-  ShareCounts& counts = accounts_.at(verdict.share.device).counts;
+  OpenAccount& account = account_of(verdict.share);
+  account.tally.add(verdict);
+  ShareCounts& counts = account.counts;
   --counts.pending;
   switch (verdict.outcome) {
     case pool::Outcome::accepted:
@@ -128,11 +144,27 @@ void Farm::settle(const pool::Verdict& verdict) {
 }
 
 void Farm::close() {
-  for (auto& [counts, verifying] : accounts_) {
-    counts.dropped += verifying;
-    counts.unanswered += counts.pending - verifying;
-    counts.pending = verifying = 0;
+  for (auto& accounts : accounts_) {
+    for (auto& [pool, account] : accounts) {
+      account.counts.dropped += account.verifying;
+      account.counts.unanswered += account.counts.pending - account.verifying;
+      account.counts.pending = account.verifying = 0;
+    }
   }
+}
+
+Farm::Account Farm::of_device(std::size_t device) const {
+  Account sum;
+  for (const auto& [pool, account] : accounts_.at(device)) sum += account;
+  return sum;
+}
+
+Farm::Account Farm::of_pool(std::size_t pool) const {
+  Account sum;
+  for (const auto& accounts : accounts_) {
+    if (accounts.contains(pool)) sum += accounts.at(pool);
+  }
+  return sum;
 }
 
 }  // namespace dagmine

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <optional>
 #include <random>
 #include <vector>
 
 #include "miner/stats/share_counts.h"
+#include "miner/stats/tally.h"
 #include "miner/worker/mining_messages.h"
 #include "pool/job.h"
 
@@ -18,6 +20,9 @@ class Farm {
   /// For each device. A very easy target gives solutions faster than they can be verified, and a
   /// longer queue would only make them stale.
   static constexpr std::uint64_t max_verifying = 64;
+  /// For the whole rig, after a burst of `max_burst`. A pool would take more for an attack.
+  static constexpr std::uint64_t max_shares_per_second = 100;
+  static constexpr std::uint64_t max_burst = 500;
   /// A solution to an older job is stale.
   static constexpr std::size_t remembered_jobs = 256;
 
@@ -43,9 +48,20 @@ class Farm {
   /// At the end: what is still with the verifier is dropped, and with the pool unanswered.
   void close();
 
-  [[nodiscard]] const ShareCounts& counts(std::size_t device) const {
-    return accounts_.at(device).counts;
-  }
+  struct Account {
+    ShareCounts counts;
+    Tally tally;
+
+    Account& operator+=(const Account& other) {
+      counts += other.counts;
+      tally += other.tally;
+      return *this;
+    }
+  };
+  /// Over all pools, and over all devices.
+  [[nodiscard]] Account of_device(std::size_t device) const;
+  [[nodiscard]] Account of_pool(std::size_t pool) const;
+  [[nodiscard]] ShareCounts counts(std::size_t device) const { return of_device(device).counts; }
 
  private:
   /// The nonces of one prefix for work that hashes alike. Every repeat of a job goes on with them.
@@ -60,20 +76,22 @@ class Farm {
     pool::JobPtr job;
     std::shared_ptr<Space> space;
   };
-  struct Account {
-    ShareCounts counts;
+  struct OpenAccount : Account {
     std::uint64_t verifying = 0;
   };
 
   std::shared_ptr<Space> space_for(const pool::Job& job);
   [[nodiscard]] const Entry* find(std::uint64_t number) const;
+  OpenAccount& account_of(const pool::Share& share);
+  bool admit_share(Clock::time_point now);
 
   pool::JobPtr job_;
   std::deque<Entry> jobs_;
   std::uint64_t last_job_ = 0;
   std::deque<std::shared_ptr<Space>> spaces_;
   std::uint64_t last_space_ = 0;
-  std::vector<Account> accounts_;
+  std::vector<std::map<std::size_t, OpenAccount>> accounts_;  ///< By device, and then by pool.
+  Clock::time_point burst_ends_;  ///< When the shares so far would be out at the steady rate.
   std::mt19937_64 random_;
 };
 

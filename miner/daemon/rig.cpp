@@ -85,7 +85,8 @@ void Rig::warn_of_drops(Clock::time_point now) {
   for (std::size_t i = 0; i < supervisors_.size(); ++i) dropped += farm_.counts(i).dropped;
   if (dropped == drops_logged_) return;
   log::warning(
-      "dropped {} solutions that came too fast to verify; ask the pool for a higher difficulty",
+      "dropped {} solutions that came too fast to verify or send; ask the pool for a higher "
+      "difficulty",
       dropped - drops_logged_);
   drops_logged_ = dropped;
   next_drop_warning_ = now + 10s;

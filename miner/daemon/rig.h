@@ -29,6 +29,7 @@ class Rig {
   void close();
 
   [[nodiscard]] const std::deque<Supervisor>& supervisors() const { return supervisors_; }
+  [[nodiscard]] const Farm& farm() const { return farm_; }
 
  private:
   void verify(const pool::Share& share);

@@ -251,7 +251,8 @@ DeviceStats Supervisor::stats(Clock::time_point now) const {
                     .hashes_counted_at = hashrate_.counted_at(),
                     .first_hash = first_hash_,
                     .job_latency = job_latency_.summary(),
-                    .shares = farm_.counts(number_)};
+                    .shares = farm_.counts(number_),
+                    .tally = farm_.of_device(number_).tally};
   if (!is_running()) return stats;
   stats.pid = run_->worker->pid();
   stats.dataset = run_->loaded;

@@ -40,6 +40,19 @@ Json shares_json(const ShareCounts& counts) {
   return json;
 }
 
+/// Both rates are over the same time, so that they can be compared.
+void add_tally(Json& object, const Tally& tally, Clock::duration time) {
+  const auto rate = [seconds = to_seconds(time)](double hashes) {
+    return seconds > 0 ? Json(hashes / seconds) : Json();
+  };
+  object["hashrate_claimed"] = rate(static_cast<double>(tally.hashes));
+  object["hashrate_accepted"] = rate(tally.accepted_hashes);
+  const auto answers = static_cast<double>(tally.answers);
+  object["round_trip_ms"] =
+      answers > 0 ? Json(1000 * to_seconds(tally.round_trips) / answers) : Json();
+  object["rejections"] = tally.rejections;
+}
+
 Json latency_json(const LatencySummary& latency) {
   Json json;
   json["p50"] = latency.count > 0 ? Json(1000 * to_seconds(latency.p50)) : Json();
@@ -65,7 +78,7 @@ Json dataset_json(const LoadedDataset& dataset) {
   return json;
 }
 
-Json device_json(const DeviceStats& device, Clock::time_point started) {
+Json device_json(const DeviceStats& device, Clock::time_point started, Clock::time_point now) {
   Json json;
   json["id"] = device.info.id();
   json["name"] = device.info.name;
@@ -81,6 +94,7 @@ Json device_json(const DeviceStats& device, Clock::time_point started) {
   json["first_hash_seconds"] = seconds_since(started, device.first_hash);
   json["job_latency_ms"] = latency_json(device.job_latency);
   json["shares"] = shares_json(device.shares);
+  add_tally(json, device.tally, now - device.first_hash.value_or(now));
   json["dataset"] = device.dataset ? dataset_json(*device.dataset) : Json();
   return json;
 }
@@ -93,6 +107,9 @@ Json pool_json(const PoolStats& pool) {
   json["last_error"] = or_null(pool.last_error);
   json["logins"] = pool.logins;
   json["jobs"] = pool.jobs;
+  json["in_use_seconds"] = to_seconds(pool.in_use);
+  json["shares"] = shares_json(pool.shares);
+  add_tally(json, pool.tally, pool.in_use);
   return json;
 }
 
@@ -118,10 +135,12 @@ std::string to_json(const Snapshot& snapshot) {
   json["first_hash_seconds"] = seconds_since(snapshot.started, snapshot.first_hash());
   json["shares"] = shares_json(snapshot.shares());
   json["pool"] = pool_json(snapshot.pool);
+  json["pools"] = Json::array();
+  for (const PoolStats& pool : snapshot.pools) json["pools"].push_back(pool_json(pool));
   json["job"] = snapshot.job ? job_json(*snapshot.job, snapshot.taken) : Json();
   json["devices"] = Json::array();
   for (const DeviceStats& device : snapshot.devices) {
-    json["devices"].push_back(device_json(device, snapshot.started));
+    json["devices"].push_back(device_json(device, snapshot.started, snapshot.taken));
   }
   return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
 }

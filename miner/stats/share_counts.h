@@ -11,7 +11,7 @@ struct ShareCounts {
   std::uint64_t stale = 0;
   std::uint64_t invalid = 0;     ///< The device's answer was wrong, so it was never sent.
   std::uint64_t unanswered = 0;  ///< The pool gave no verdict.
-  std::uint64_t dropped = 0;     ///< They came faster than they could be verified.
+  std::uint64_t dropped = 0;     ///< They came faster than they could be verified or sent.
   std::uint64_t pending = 0;     ///< With the verifier or the pool.
 
   [[nodiscard]] std::uint64_t found() const {

@@ -11,6 +11,7 @@
 #include "miner/daemon/dataset_id.h"
 #include "miner/stats/meters.h"
 #include "miner/stats/share_counts.h"
+#include "miner/stats/tally.h"
 
 namespace dagmine {
 
@@ -42,6 +43,7 @@ struct DeviceStats {
   std::optional<Clock::time_point> first_hash;
   LatencySummary job_latency;
   ShareCounts shares;
+  Tally tally;
   std::optional<LoadedDataset> dataset;
 };
 
@@ -52,6 +54,9 @@ struct PoolStats {
   std::string last_error;
   std::uint64_t logins = 0;
   std::uint64_t jobs = 0;
+  Clock::duration in_use{};  ///< For how long the devices have had a job of this pool.
+  ShareCounts shares;
+  Tally tally;
 };
 
 struct Snapshot {
@@ -59,8 +64,9 @@ struct Snapshot {
   Clock::time_point taken;
   std::string algorithm;
   pool::JobPtr job;
-  PoolStats pool;
+  PoolStats pool;  ///< The one in use, or being tried.
   std::vector<DeviceStats> devices;
+  std::vector<PoolStats> pools;
 
   /// These are over all devices.
   [[nodiscard]] Hashrates hashrate() const;

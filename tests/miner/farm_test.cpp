@@ -149,6 +149,66 @@ TEST(Farm, ASolutionToAForgottenJobIsStale) {
 
 const Clock::time_point t0{1h};
 
+TEST(Farm, AnEasyTargetGivesABurstOfSharesAndThenAHundredASecond) {
+  Farm farm(1, 1);
+  farm.set_job(shared(tiny_job(1)));
+  const auto shares_of_a_flood_at = [&](Clock::time_point now) {
+    std::size_t count = 0;
+    for (int batch = 0; batch < 20; ++batch) {
+      Searched report = searched(*farm.search_for(0), 50, 50);
+      report.until = now;
+      for (const pool::Share& share : farm.record(0, report)) {
+        farm.verified(share, true);
+        ++count;
+      }
+    }
+    return count;
+  };
+  EXPECT_EQ(shares_of_a_flood_at(t0), 500);
+  EXPECT_EQ(shares_of_a_flood_at(t0 + 1s), 100);
+  EXPECT_EQ(shares_of_a_flood_at(t0 + 1h), 500);
+  EXPECT_EQ(farm.counts(0), (ShareCounts{.dropped = 1900, .pending = 1100}));
+}
+
+TEST(Farm, AShareCountsForItsDeviceAndForThePoolOfItsJob) {
+  Farm farm(2, 1);
+  pool::Job job = tiny_job(1);
+  job.work.target = {Hash256{{0x01}}};  // One hash in 256 wins.
+  farm.set_job(shared(job));
+  const auto early = farm.record(0, searched(*farm.search_for(0), 1000, 2));
+  job.pool = 1;
+  farm.set_job(shared(job));
+  const auto late = farm.record(1, searched(*farm.search_for(1), 300, 1));
+
+  using enum pool::Outcome;
+  for (const pool::Verdict& verdict : {pool::Verdict{early.at(0), accepted, "", 10ms},
+                                       pool::Verdict{early.at(1), rejected, "Low", 30ms},
+                                       pool::Verdict{late.at(0), unanswered, "no answer"}}) {
+    farm.verified(verdict.share, true);
+    farm.settle(verdict);
+  }
+  const Farm::Account first = farm.of_pool(0);
+  EXPECT_EQ(first.counts, (ShareCounts{.accepted = 1, .rejected = 1}));
+  EXPECT_EQ(first.tally.hashes, 1000);
+  EXPECT_DOUBLE_EQ(first.tally.accepted_hashes, 256);
+  EXPECT_EQ(first.tally.round_trips / first.tally.answers, 20ms);
+  EXPECT_EQ(first.tally.rejections, (std::map<std::string, std::uint64_t>{{"Low", 1}}));
+  EXPECT_EQ(farm.of_device(0).counts, first.counts);
+  EXPECT_EQ(farm.of_pool(1).counts, (ShareCounts{.unanswered = 1}));
+  EXPECT_EQ(farm.of_device(1).tally.hashes, 300);
+  EXPECT_EQ(farm.of_device(1).tally.answers, 0);
+}
+
+TEST(Tally, KeepsSixteenReasonsAndCountsTheRestTogether) {
+  Tally tally;
+  for (int i = 0; i < 100; ++i) {
+    tally.add({.outcome = pool::Outcome::rejected, .reason = std::to_string(i % 50)});
+  }
+  EXPECT_EQ(tally.rejections.size(), 17);
+  EXPECT_EQ(tally.rejections.at("15"), 2);
+  EXPECT_EQ(tally.rejections.at("other"), 68);
+}
+
 TEST(HashrateMeter, IsExactFromTheFirstReportOn) {
   HashrateMeter meter;
   EXPECT_EQ(meter.rate(10s, t0), 0);
