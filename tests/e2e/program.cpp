@@ -43,9 +43,10 @@ bool is_alive(pid_t pid) {
   return !status.empty() && status.find("State:\tZ") == std::string::npos;
 }
 
-Program::Program(const std::string& arguments, std::vector<std::string> environment) {
+Program::Program(const char* path, const std::string& arguments,
+                 std::vector<std::string> environment) {
   std::istringstream line(arguments);
-  std::vector<std::string> words{DAGMINE_PROGRAM};
+  std::vector<std::string> words{path};
   words.insert(words.end(), std::istream_iterator<std::string>(line), {});
   environment.push_back("CACHE_DIRECTORY=" + (folder_.path() / "cache").string());
   for (char** entry = environ; *entry != nullptr; ++entry) environment.emplace_back(*entry);
@@ -60,11 +61,11 @@ Program::Program(const std::string& arguments, std::vector<std::string> environm
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const int error = posix_spawn(&pid_, DAGMINE_PROGRAM, &files, &attributes,
-                                pointers_to(words).data(), pointers_to(environment).data());
+  const int error = posix_spawn(&pid_, path, &files, &attributes, pointers_to(words).data(),
+                                pointers_to(environment).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
-  if (error != 0) throw std::system_error(error, std::generic_category(), DAGMINE_PROGRAM);
+  if (error != 0) throw std::system_error(error, std::generic_category(), path);
 }
 
 Program::~Program() {

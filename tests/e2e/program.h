@@ -20,7 +20,10 @@ namespace dagmine::test {
 class Program {
  public:
   /// `arguments` are split at spaces. `environment` is as in "NAME=value".
-  explicit Program(const std::string& arguments, std::vector<std::string> environment = {});
+  explicit Program(const std::string& arguments, std::vector<std::string> environment = {})
+      : Program(DAGMINE_PROGRAM, arguments, std::move(environment)) {}
+  /// Another program that a test needs, such as a server.
+  Program(const char* path, const std::string& arguments, std::vector<std::string> environment);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   /// Shows the log if the test has failed.
