@@ -20,5 +20,6 @@ KERNEL probe_tlb(DATASET_PARAMETERS, u32* reads, u32 near_pages, u32 intruder) {
     random = scramble(random + (u32)spent + load_once(quad_at(dataset, page, 0)).x);
     count += spent > PROBE_CYCLES / 2;
   }
-  if (local_id() == 0) atomicAdd(reads + multiprocessor, count);
+  // The assembler drops reads whose result goes nowhere.
+  if (local_id() == 0 || random == 0) atomicAdd(reads + multiprocessor, count);
 }

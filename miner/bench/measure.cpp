@@ -16,7 +16,8 @@ constexpr Seconds short_warm_up{0.25};
 // A power cap takes a second to settle the clocks, and the card averages its watts over as long.
 constexpr Seconds long_warm_up{1.0};
 constexpr Seconds sample_time{0.06};
-constexpr Seconds longest_sampling{2.0};
+// Three swings of the clock, which an H200 at its power cap makes every 1.2 s.
+constexpr Seconds longest_sampling{3.6};
 constexpr Seconds period_time{0.25};
 constexpr Seconds ceiling_time{0.2};
 
@@ -155,7 +156,10 @@ struct Rate {
 };
 
 Rate rate_of(const std::vector<double>& samples) {
-  return {median(samples), relative_spread(samples), samples.size()};
+  // A long run is one that may swing, and the median of its short samples would lean to the peaks.
+  const bool is_long = samples.size() >= 3 * steady_samples;
+  return {is_long ? median_of_thirds(samples) : median(samples), relative_spread(samples),
+          samples.size()};
 }
 
 Rate rate_over_periods(Search& search, Seconds duration, const Instruments& instruments,

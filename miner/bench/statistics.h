@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -18,6 +20,17 @@ inline double quantile(std::span<const double> values, double share) {
 
 inline double median(std::span<const double> values) {
   return quantile(values, 0.5);
+}
+
+/// The median of the means of the first, second and last third. There must be at least three.
+inline double median_of_thirds(std::span<const double> values) {
+  std::array<double, 3> means{};
+  for (std::size_t i = 0; i < means.size(); ++i) {
+    const std::size_t first = values.size() * i / 3;
+    const auto third = values.subspan(first, values.size() * (i + 1) / 3 - first);
+    means[i] = std::reduce(third.begin(), third.end()) / static_cast<double>(third.size());
+  }
+  return median(means);
 }
 
 /// The interquartile range over the median. A stalled sample or two do not move it.

@@ -130,11 +130,17 @@ TEST(Measure, OneStallDoesNotMoveTheRate) {
   EXPECT_NEAR(engine.run().hashrate, 400, 1e-6);
 }
 
+TEST(Measure, ARateThatSwingsGivesItsMeanAndNotItsPlateau) {
+  TimedEngine engine;
+  engine.rate_at = [](double time) { return static_cast<int>(time * 10) % 3 == 0 ? 340 : 400; };
+  EXPECT_NEAR(engine.run().hashrate, 380, 3);
+}
+
 TEST(Measure, GivesUpOnARateThatNeverSettlesAndShowsItsSpread) {
   TimedEngine engine;
   engine.rate_at = [](double time) { return static_cast<int>(time * 6) % 2 == 0 ? 300 : 400; };
   EXPECT_GT(engine.run().spread, 0.1);
-  EXPECT_LT(engine.clock, Seconds(3));
+  EXPECT_LT(engine.clock, Seconds(4.5));
 }
 
 TEST(Measure, SamplesForAsLongAsAsked) {
