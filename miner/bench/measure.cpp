@@ -23,6 +23,8 @@ constexpr Seconds ceiling_time{0.2};
 
 constexpr std::size_t least_samples = 3;
 constexpr std::size_t steady_samples = 8;
+// A throttled card rests for half a second at the top of each swing, so the whole swing must pass.
+constexpr std::size_t steady_samples_if_throttled = 20;
 constexpr double steady_spread = 0.005;
 constexpr double steady_drift = 0.002;
 
@@ -130,8 +132,8 @@ bool is_steady(std::span<const double> rates) {
   return relative_spread(rates) <= steady_spread && std::abs(drift - 1) <= steady_drift;
 }
 
-std::vector<double> sample(Search& search, Seconds duration, const Instruments& instruments,
-                           const Progress& progress) {
+std::vector<double> sample(Search& search, Seconds duration, std::size_t window,
+                           const Instruments& instruments, const Progress& progress) {
   const bool until_steady = duration == Seconds::zero();
   const Seconds limit = until_steady ? longest_sampling : duration;
   const Seconds each = std::min(sample_time, limit / steady_samples);
@@ -140,8 +142,8 @@ std::vector<double> sample(Search& search, Seconds duration, const Instruments& 
   while (rates.size() < least_samples || instruments.now() - start < limit) {
     progress(measuring_stage, std::min((instruments.now() - start) / limit, 1.0));
     rates.push_back(search.run_for(each));
-    if (until_steady && rates.size() >= steady_samples) {
-      const auto recent = std::span(rates).last(steady_samples);
+    if (until_steady && rates.size() >= window) {
+      const auto recent = std::span(rates).last(window);
       if (is_steady(recent)) return {recent.begin(), recent.end()};
     }
   }
@@ -169,10 +171,10 @@ Rate rate_over_periods(Search& search, Seconds duration, const Instruments& inst
   std::vector<double> spreads;
   for (std::uint32_t period = 0; period < periods_measured; ++period) {
     if (period > 0) search.start_next_period();
-    const Rate rate =
-        rate_of(sample(search, each, instruments, [&](std::string_view stage, double fraction) {
-          progress(stage, (period + fraction) / periods_measured);
-        }));
+    const Rate rate = rate_of(sample(search, each, steady_samples, instruments,
+                                     [&](std::string_view stage, double fraction) {
+                                       progress(stage, (period + fraction) / periods_measured);
+                                     }));
     mean.hashrate += rate.hashrate / periods_measured;
     mean.samples += rate.samples;
     mean.of_periods.push_back(rate.hashrate);
@@ -212,10 +214,11 @@ Point measure(Engine& engine, const Algorithm& algorithm, const LightDataset& da
   Search search(engine, algorithm, height, load.tuning.batch_size, instruments);
   search.run_for(has_power ? long_warm_up : at_most_duration(short_warm_up));
   const SensorReading first = instruments.sense();
+  const std::size_t window = first.throttled.empty() ? steady_samples : steady_samples_if_throttled;
   search.catch_up();
   const Rate rate = algorithm.family == Family::kawpow
                         ? rate_over_periods(search, duration, instruments, progress)
-                        : rate_of(sample(search, duration, instruments, progress));
+                        : rate_of(sample(search, duration, window, instruments, progress));
   const SensorReading last = instruments.sense();
   search.finish();
   const double ceiling = engine.measure_ceiling(at_most_duration(ceiling_time));

@@ -136,6 +136,13 @@ TEST(Measure, ARateThatSwingsGivesItsMeanAndNotItsPlateau) {
   EXPECT_NEAR(engine.run().hashrate, 380, 3);
 }
 
+TEST(Measure, AThrottledCardsRestAtTheTopOfASwingIsNotTakenForSteady) {
+  TimedEngine engine;
+  engine.sense = [] { return SensorReading{.throttled = {"power_cap"}}; };
+  engine.rate_at = [](double time) { return static_cast<int>(time / 0.4) % 3 == 2 ? 340 : 400; };
+  EXPECT_NEAR(engine.run().hashrate, 380, 3);
+}
+
 TEST(Measure, GivesUpOnARateThatNeverSettlesAndShowsItsSpread) {
   TimedEngine engine;
   engine.rate_at = [](double time) { return static_cast<int>(time * 6) % 2 == 0 ? 300 : 400; };
