@@ -59,8 +59,10 @@ asio::awaitable<void> Attempt::run() {
       setup_.dialect = dialect;
       setup_.is_probe = dialect != candidates.back();
       co_await converse();
-      const bool says_nothing = !first_job_ && (is_over_ || (ended_.is_hopeless && !is_logged_in_));
-      if (!says_nothing) memory_.detection.record(dialect, first_job_.has_value());
+      // None of these is the dialect's fault.
+      const bool is_excused =
+          is_over_ || ended_.next_server || (ended_.is_hopeless && !is_logged_in_);
+      if (first_job_ || !is_excused) memory_.detection.record(dialect, first_job_.has_value());
       if (is_logged_in_ || ended_.next_server || ended_.is_hopeless) co_return;
       refusals.emplace_back(dialect, ended_.reason);
     } else {

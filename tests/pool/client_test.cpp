@@ -3,6 +3,7 @@
 #include <boost/asio/detached.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <fstream>
+#include <sstream>
 
 #include "pool/net/connection.h"
 #include "tests/pool/client_fixture.h"
@@ -76,7 +77,6 @@ TEST_F(PoolClient, ReportsItsHashrateInTheDialectsThatHaveAWayUnlessToldNotTo) {
 }
 
 TEST_F(PoolClient, APoolOfAnotherFamilyOfAlgorithmsIsSaidToBeSo) {
-  timing.probe = 1s;
   for (const Dialect theirs : pool_dialects) {
     const demo::Server server(tiny(theirs), tiny_epoch(0, tiny(theirs)), speaking(theirs));
     for (const Dialect ours : {Dialect::eth_proxy, Dialect::kawpow, Dialect::iron_fish}) {
@@ -119,10 +119,24 @@ TEST_F(PoolClient, FollowsARedirectToAnotherHostOnlyIfThatIsAllowed) {
   EXPECT_EQ(other.counts().accepted, 1U);
 }
 
+TEST_F(PoolClient, ARedirectBeforeAnyJobCostsNoWrongGuessOfTheDialect) {
+  const demo::Server other(tiny(), tiny_epoch(0), speaking(std::nullopt));
+  const ScriptedServer balancer([&](Peer& peer) {
+    peer.read_line();
+    peer.say(R"({"method":"client.reconnect","params":["",)" + std::to_string(other.port()) + "]}");
+    peer.stay_silent();
+  });
+  start({balancer.address()});
+  await(jobs, 1);
+  EXPECT_THAT(logins, ElementsAre("0 EthereumStratum/1.0.0"));
+}
+
 TEST_F(PoolClient, ReachesAPoolOverIpv6) {
-  std::string first_address;
-  std::ifstream("/proc/net/if_inet6") >> first_address;
-  if (first_address.empty()) GTEST_SKIP() << "this machine has no IPv6";
+  std::ostringstream addresses;
+  addresses << std::ifstream("/proc/net/if_inet6").rdbuf();
+  if (addresses.str().find(std::string(31, '0') + "1") == std::string::npos) {
+    GTEST_SKIP() << "this machine has no ::1";
+  }
   demo::ServerOptions options = speaking(std::nullopt);
   options.is_ipv6 = true;
   const demo::Server server(tiny(), tiny_epoch(0), options);
