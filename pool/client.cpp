@@ -28,7 +28,7 @@ Hash256 random_rig_id() {
 /// All that is needed to submit it by hand.
 std::string describe(const Share& block) {
   const Job& job = *block.job;
-  return "found a solution" + (job.height ? " at height " + std::to_string(*job.height) : "") +
+  return "a solution" + (job.height ? " at height " + std::to_string(*job.height) : "") +
          ": header " + to_hex(job.work.header) + ", nonce " + nonce_to_hex(block.solution.nonce) +
          ", mix hash " + to_hex(block.solution.result.mix_hash);
 }
@@ -67,7 +67,7 @@ class Client::Loop : public std::enable_shared_from_this<Loop> {
   void submit(Share share) {
     share.submitted = Clock::now();
     const Job& job = *share.job;
-    if (is_solo(job.dialect)) emit(events_.notice, job.pool, describe(share));
+    if (is_solo(job.dialect)) emit(events_.notice, job.pool, "found " + describe(share));
     const auto found = std::ranges::find_if(
         attempts_, [&](const Attempt* attempt) { return attempt->serves(job); });
     if (found != attempts_.end()) return (*found)->submit(std::move(share));
@@ -234,14 +234,16 @@ class Client::Loop : public std::enable_shared_from_this<Loop> {
   }
 
   /// A block is worth more than any share, so one that the node has not answered goes again.
-  void settle(const Verdict& verdict) {
+  void settle(Verdict verdict) {
     const Share& share = verdict.share;
-    const bool is_owed = is_solo(share.job->dialect) && !verdict.round_trip && !is_stopping_ &&
-                         Clock::now() < share.submitted + timing_.resend;
-    if (!is_owed || pools_[share.job->pool].blocks.size() == max_waiting_blocks) {
+    if (!is_solo(share.job->dialect) || verdict.round_trip) return emit(events_.verdict, verdict);
+    std::vector<Share>& waiting = pools_[share.job->pool].blocks;
+    if (is_stopping_ || Clock::now() >= share.submitted + timing_.resend ||
+        waiting.size() == max_waiting_blocks) {
+      verdict.reason += "; gave up on " + describe(share);
       return emit(events_.verdict, verdict);
     }
-    pools_[share.job->pool].blocks.push_back(share);
+    waiting.push_back(share);
     if (std::exchange(is_courier_due_, true)) return;
     after(courier_timer_, next_courier_ - Clock::now(), [this] { send_blocks(); });
   }

@@ -133,6 +133,7 @@ TEST_F(Solo, ABlockForADeadNodeIsGivenUpInTheEndWhileTheBackupIsMined) {
   await_job_of(1);
   const Clock::time_point found = Clock::now();
   EXPECT_NE(outcome_of(job), Outcome::accepted);
+  EXPECT_THAT(verdicts[0].reason, HasSubstr(nonce_to_hex(solve(*job).nonce)));
   EXPECT_GE(Clock::now() - found, timing.resend);
   EXPECT_EQ(outcome_of(jobs.back()), Outcome::accepted);
 }
