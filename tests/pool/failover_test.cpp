@@ -105,12 +105,14 @@ TEST_F(PoolFailover, ABackupThatOftenReconnectsDoesNotPutOffTheReturn) {
   start_with_first(first_port.address());
   await_job_of(1);
   open_first_pool();
-  while (jobs.back()->pool == 1 && jobs.size() < 5000) {
+  while (first->counts().logins == 0) {
+    ASSERT_LT(jobs.size(), 2000U) << "the better pool was never looked at";
     const std::size_t seen = jobs.size();
-    outcome_of(JobPtr(jobs.back()));
+    outcome_of(jobs.back());
     backup.drop_connections();
     await(jobs, seen + 1);
   }
+  await_job_of(0);
   EXPECT_THAT(notices, ElementsAre(HasSubstr("is back")));
 }
 

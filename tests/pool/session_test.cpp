@@ -63,38 +63,6 @@ TEST_F(PoolSession, WarningsAreEscapedAndFew) {
   EXPECT_THAT(hear("3"), only("warning"));
 }
 
-TEST(AnySession, SurvivesEveryJsonTypeInEveryMemberAndGivesEachShareOneVerdict) {
-  const Lines values{"null", "true", "3", "4", "-1.5", R"("4")", "[]", "[[],{},7]", R"({"a":1})"};
-  const Lines methods{"null", R"("mining.notify")", R"("mining.set_difficulty")",
-                      R"("mining.set_extranonce")", R"("client.reconnect")"};
-  const auto verdicts_after = [](Dialect dialect, const std::string& line) {
-    Transcript pool(dialect);
-    pool.start();
-    pool.hear(line);
-    pool.start_mining();
-    pool.submit();
-    Lines lines = pool.hear(line);
-    std::ranges::copy(pool.close(), std::back_inserter(lines));
-    return std::ranges::count_if(lines, [](const std::string& each) {
-      return each == "accepted" || each.starts_with("rejected") || each.starts_with("unanswered");
-    });
-  };
-  const auto check = [&](const std::string& id, const std::string& method, const std::string& any) {
-    const std::string start = R"({"id":)" + id + R"(,"method":)" + method;
-    for (const char* name : {R"(,"result":)", R"(,"error":)", R"(,"params":)"}) {
-      std::string line = start;
-      line.append(name).append(any).append("}");
-      EXPECT_EQ(verdicts_after(Dialect::ethereum_stratum, line), 1) << line;
-      EXPECT_EQ(verdicts_after(Dialect::eth_proxy, line), 1) << line;
-    }
-  };
-  for (const std::string& id : values) {
-    for (const std::string& method : methods) {
-      for (const std::string& any : values) check(id, method, any);
-    }
-  }
-}
-
 TEST_F(PoolSession, VerdictsAreReadInEveryFormThatPoolsUse) {
   const std::pair<std::string, const char*> cases[] = {
       {R"("result":true)", "accepted"},

@@ -25,7 +25,7 @@ class PoolTls : public ClientFixture {
     unsetenv("SSL_CERT_DIR");
     setenv("SSL_CERT_FILE", authority_file.c_str(), 1);
   }
-  ~PoolTls() override { unsetenv("SSL_CERT_FILE"); }
+  void TearDown() override { unsetenv("SSL_CERT_FILE"); }
 
   std::string first_try_with(const Certificate& certificate, const std::string& host = "localhost",
                              int newest_tls = 0) {
@@ -106,18 +106,21 @@ TEST_F(PoolTls, NothingOlderThanVersion12IsSpoken) {
 
 TEST_F(PoolTls, APlainPortIsNamedAndNeverSpokenToInPlain) {
   const demo::Server plain(tiny(), tiny_epoch(0), speaking(std::nullopt));
-  timing.connect = 500ms;  // A greeting with no line feed in it gets no answer.
   EXPECT_THAT(first_try_at("stratum+ssl://127.0.0.1:" + std::to_string(plain.port())),
-              HasSubstr("is a plain port"));
+              HasSubstr("if this is a plain port"));
   await(failures, 4);
   EXPECT_EQ(plain.counts().logins, 0U);
 
-  timing.connect = 1min;
   const ScriptedServer talker([](Peer& peer) {
     peer.say(R"({"error":"Malformed request"})");
     peer.stay_silent();
   });
   EXPECT_THAT(first_try_at("stratum+ssl://" + talker.address()), HasSubstr("answer is not TLS"));
+
+  const ScriptedServer silent([](Peer& peer) { peer.stay_silent(); });
+  timing.connect = 100ms;
+  EXPECT_THAT(first_try_at("stratum+ssl://" + silent.address()),
+              HasSubstr("no TLS handshake (no answer in time); if this is a plain port"));
 }
 
 TEST_F(PoolTls, ATlsPortIsNamedToAPlainClient) {
@@ -133,7 +136,6 @@ TEST_F(PoolTls, ARedirectCannotLeadFromTlsToPlain) {
     peer.say(R"({"method":"client.reconnect","params":["",)" + std::to_string(plain.port()) + "]}");
   };
   const ScriptedServer server(redirect, &sound);
-  timing.connect = 2s;
   start({"stratum1+ssl://" + server.address()});
   await(failures, 2);
   EXPECT_THAT(failures[1], HasSubstr("is a plain port"));
