@@ -5,6 +5,7 @@
 //   resolve_pools(config);  // Only for a command that mines on the user's pools.
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <optional>
 #include <stdexcept>
@@ -26,6 +27,18 @@ class Error : public std::runtime_error {
 };
 
 enum class LogLevel { debug, info, warning, error };
+enum class LogFormat { text, json };
+
+/// In degrees Celsius.
+struct TemperatureLimits {
+  std::optional<std::uint32_t> stop;    ///< Empty never pauses a card.
+  std::optional<std::uint32_t> resume;  ///< Below `stop`.
+
+  /// There must be a `stop`.
+  [[nodiscard]] std::uint32_t resume_or_default() const { return resume.value_or(*stop - 15); }
+
+  bool operator==(const TemperatureLimits&) const = default;
+};
 
 struct Devices {
   std::optional<Backend> backend;  ///< Empty is "auto".
@@ -33,6 +46,8 @@ struct Devices {
   /// ("0000:01:00.0"). Empty takes every device.
   std::vector<std::string> select;
   EngineOptions engine;
+  TemperatureLimits temperature;
+  bool spare_dataset = true;  ///< A device with room may also hold the next dataset, or the last.
 
   bool operator==(const Devices&) const = default;
 };
@@ -40,8 +55,23 @@ struct Devices {
 struct Api {
   /// Empty is "off". The host is an IP address, and port 0 takes a free one.
   std::optional<pool::HostPort> bind = pool::HostPort{.host = "127.0.0.1", .port = 4068};
+  std::vector<std::string> hosts;    ///< Names that a request may use for this machine.
+  std::string token;                 ///< Empty leaves the API read-only.
+  std::filesystem::path token_file;  ///< `apply_flags` reads it into `token`.
+  std::optional<pool::HostPort> claymore_bind;
 
   bool operator==(const Api&) const = default;
+};
+
+struct Log {
+  LogLevel level = LogLevel::info;
+  LogFormat format = LogFormat::text;
+  bool color = true;
+  bool protocol = false;
+  std::filesystem::path file;                ///< Gets a copy of standard error's lines.
+  std::chrono::seconds status_interval{30};  ///< 0 logs no status.
+
+  bool operator==(const Log&) const = default;
 };
 
 struct Config {
@@ -51,8 +81,7 @@ struct Config {
   Api api;
   /// Empty leaves it to the environment. In a file, it is relative to that file.
   std::filesystem::path cache_dir;
-  LogLevel log_level = LogLevel::info;
-  bool trace_protocol = false;
+  Log log;
 
   bool operator==(const Config&) const = default;
 };
@@ -67,33 +96,44 @@ struct Flags {
   std::vector<std::string> passwords;  ///< --pass
   std::vector<std::string> workers;    ///< --worker
   /// These two are given once for all pools with TLS, or once for each of those.
-  std::vector<std::string> tls_fingerprints;    ///< --tls-fingerprint
-  std::vector<std::string> tls_ca_files;        ///< --tls-ca-file
-  std::optional<std::string> proxy;             ///< --proxy, for every pool
-  std::optional<std::string> backend;           ///< --backend
-  std::optional<std::string> devices;           ///< --devices, a comma list
-  std::optional<std::string> layout;            ///< --layout
-  std::optional<std::string> chunk;             ///< --chunk
-  std::optional<std::string> group_size;        ///< --group-size
-  std::optional<std::string> hashes_in_flight;  ///< --hashes-in-flight
-  std::optional<std::string> batch_size;        ///< --batch-size
-  std::optional<std::string> cpu_threads;       ///< --cpu-threads
-  std::optional<std::string> api_bind;          ///< --api-bind
-  std::optional<std::string> cache_dir;         ///< --cache-dir
-  std::optional<std::string> log_level;         ///< --log-level
-  std::optional<std::string> trace_protocol;    ///< --trace-protocol, as "true"
+  std::vector<std::string> tls_fingerprints;      ///< --tls-fingerprint
+  std::vector<std::string> tls_ca_files;          ///< --tls-ca-file
+  std::optional<std::string> proxy;               ///< --proxy, for every pool
+  std::optional<std::string> backend;             ///< --backend
+  std::optional<std::string> devices;             ///< --devices, a comma list
+  std::optional<std::string> layout;              ///< --layout
+  std::optional<std::string> chunk;               ///< --chunk
+  std::optional<std::string> group_size;          ///< --group-size
+  std::optional<std::string> hashes_in_flight;    ///< --hashes-in-flight
+  std::optional<std::string> batch_size;          ///< --batch-size
+  std::optional<std::string> cpu_threads;         ///< --cpu-threads
+  std::optional<std::string> stop_temperature;    ///< --tstop
+  std::optional<std::string> resume_temperature;  ///< --tstart
+  std::optional<std::string> spare_dataset;       ///< --no-spare-dataset, as "false"
+  std::optional<std::string> api_hosts;           ///< --api-hosts, a comma list
+  std::optional<std::string> api_token_file;      ///< --api-token-file
+  std::optional<std::string> claymore_bind;       ///< --api-port
+  std::optional<std::string> api_bind;            ///< --api-bind
+  std::optional<std::string> cache_dir;           ///< --cache-dir
+  std::optional<std::string> log_level;           ///< --log-level
+  std::optional<std::string> log_format;          ///< --log-format
+  std::optional<std::string> log_color;           ///< --no-color, as "false"
+  std::optional<std::string> log_file;            ///< --log-file
+  std::optional<std::string> status_interval;     ///< --status-interval
+  std::optional<std::string> trace_protocol;      ///< --trace-protocol, as "true"
 };
 
 /// These four throw `Error`. The first three check each value, and let any be missing.
 Config read_file(const std::filesystem::path& path);
 /// `bytes` is a file's content, in UTF-8 or UTF-16.
 Config parse(std::string_view bytes);
+/// It then checks the values that depend on each other, and reads the token's file.
 void apply_flags(Config& config, const Flags& flags);
 /// Checks that there is a pool, and that each has an algorithm and, unless it is a node, a user.
 /// Afterwards every `algorithm`, of the config and of its pools, is set.
 void resolve_pools(Config& config);
 
-/// Indented JSON in the form of a config file, with passwords masked and no final newline.
+/// Indented JSON in the form of a config file, with secrets masked and no final newline.
 std::string to_masked_json(const Config& config);
 
 }  // namespace dagmine::config

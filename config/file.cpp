@@ -235,6 +235,8 @@ Config read_file(const std::filesystem::path& path) {
       if (!other.empty()) other = std::filesystem::absolute(path).parent_path() / other;
     };
     anchor(config.cache_dir);
+    anchor(config.api.token_file);
+    anchor(config.log.file);
     for (pool::Settings& settings : config.pools) anchor(settings.tls.ca_file);
     return config;
   } catch (const Error& error) {

@@ -1,5 +1,8 @@
 // The command line, laid over a file.
 #include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
 
 #include "config/config.h"
 #include "config/options.h"
@@ -96,12 +99,32 @@ void apply_routes(Config& config, const Flags& flags) {
   for (pool::Settings& settings : config.pools) settings.proxy = proxy;
 }
 
+void check_temperatures(const TemperatureLimits& limits) {
+  if (limits.stop && limits.resume >= limits.stop) {
+    throw Error("devices.resume_temperature (--tstart): " + std::to_string(*limits.resume) +
+                " is not below the stop temperature, " + std::to_string(*limits.stop));
+  }
+}
+
+std::string read_token(const std::filesystem::path& path) {
+  std::string text(1024, '\0');
+  std::ifstream file(path, std::ios::binary);
+  file.read(text.data(), static_cast<std::streamsize>(text.size()));
+  if (!file.is_open() || file.bad()) {
+    const std::string cause = std::generic_category().message(errno);
+    throw std::invalid_argument(pool::printable(path.string()) + " cannot be read: " + cause);
+  }
+  text.resize(file.gcount());
+  return parse_token(pool::trimmed(text));
+}
+
 }  // namespace
 
 void apply_flags(Config& config, const Flags& flags) {
   const bool sets_algorithm = flags.algorithm || flags.coin;
   if (sets_algorithm) config.algorithm = nullptr;
   for (const Option& option : options()) {
+    if (option.flag_text == nullptr) continue;
     if (const auto& text = flags.*option.flag_text) {
       blaming(option.flag, [&] { option.set(config, pool::trimmed(*text)); });
     }
@@ -119,6 +142,12 @@ void apply_flags(Config& config, const Flags& flags) {
         LoginFlag{"--pass", &Flags::passwords, &Settings::password, &Url::password},
         LoginFlag{"--worker", &Flags::workers, &Settings::worker, nullptr}}) {
     blaming(flag.name, [&] { apply_login(config, flags, flag); });
+  }
+
+  check_temperatures(config.devices.temperature);
+  if (Api& api = config.api; !api.token_file.empty()) {
+    api.token =
+        blaming("api.token_file (--api-token-file)", [&] { return read_token(api.token_file); });
   }
 }
 

@@ -23,6 +23,7 @@ constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t max_selected_devices = 256;
 constexpr std::array all_log_levels{LogLevel::debug, LogLevel::info, LogLevel::warning,
                                     LogLevel::error};
+constexpr std::array all_log_formats{LogFormat::text, LogFormat::json};
 
 [[noreturn]] void refuse(std::string_view text, const std::string& cause) {
   throw std::invalid_argument(in_quotes(text) + " " + cause);
@@ -110,8 +111,8 @@ void set_devices(Config& config, std::string_view text) {
   config.devices.select = std::move(devices);
 }
 
-void set_api_bind(Config& config, std::string_view text) {
-  if (lower_case(text) == "off") return config.api.bind.reset();
+std::optional<pool::HostPort> parse_bind(std::string_view text) {
+  if (lower_case(text) == "off") return std::nullopt;
   if (pool::is_decimal(text)) refuse(text, "has no host; write 127.0.0.1:" + std::string(text));
   pool::HostPort bind = pool::parse_host_port(text, /*lowest_port=*/0);
   if (bind.host == "localhost") bind.host = "127.0.0.1";
@@ -119,7 +120,41 @@ void set_api_bind(Config& config, std::string_view text) {
   if (bind.host.find(':') == npos && inet_pton(AF_INET, bind.host.c_str(), &ignored) != 1) {
     refuse(bind.host, "is not an IP address; write one such as 127.0.0.1:4068, or \"off\"");
   }
-  config.api.bind = std::move(bind);
+  return bind;
+}
+
+/// Scripts for other miners give a port alone: negative for read-only, and 0 for none.
+void set_claymore_bind(Config& config, std::string_view text) {
+  const std::string port(text.substr(text.starts_with('-') ? 1 : 0));
+  if (!pool::is_decimal(port)) {
+    config.api.claymore_bind = parse_bind(text);
+  } else {
+    config.api.claymore_bind = parse_bind(port == "0" ? "off" : "127.0.0.1:" + port);
+  }
+}
+
+void set_api_hosts(Config& config, std::string_view text) {
+  config.api.hosts.clear();
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find(',', start), text.size());
+    config.api.hosts.push_back(pool::parse_host(trimmed(text.substr(start, end - start))));
+    start = end + 1;
+  }
+}
+
+std::optional<std::uint32_t> parse_temperature(std::string_view text, std::string_view none) {
+  if (lower_case(text) == none || text == "0") return std::nullopt;
+  const auto celsius = parse_number(text);
+  if (!celsius || *celsius < 30 || *celsius > 120) {
+    refuse(text, "is not a whole number of degrees Celsius from 30 to 120, or " + in_quotes(none));
+  }
+  return celsius;
+}
+
+void set_status_interval(Config& config, std::string_view text) {
+  const auto seconds = parse_number(text);
+  if (!seconds || *seconds > 86'400) refuse(text, "is not a whole number of seconds up to 86400");
+  config.log.status_interval = std::chrono::seconds(*seconds);
 }
 
 using Text = std::string_view;
@@ -160,16 +195,43 @@ constexpr std::array table{
            [](Config& config, Text text) {
              set_count(config, config.devices.engine.cpu_threads, text);
            }},
-    Option{"api.bind", Kind::text, "--api-bind", &Flags::api_bind, set_api_bind},
+    Option{"devices.stop_temperature", Kind::number, "--tstop", &Flags::stop_temperature,
+           [](Config& config, Text text) {
+             config.devices.temperature.stop = parse_temperature(text, "off");
+           }},
+    Option{"devices.resume_temperature", Kind::number, "--tstart", &Flags::resume_temperature,
+           [](Config& config, Text text) {
+             config.devices.temperature.resume = parse_temperature(text, "auto");
+           }},
+    Option{"devices.spare_dataset", Kind::boolean, "--no-spare-dataset", &Flags::spare_dataset,
+           [](Config& config, Text text) { config.devices.spare_dataset = text == "true"; }},
+    Option{"api.bind", Kind::text, "--api-bind", &Flags::api_bind,
+           [](Config& config, Text text) { config.api.bind = parse_bind(text); }},
+    Option{"api.hosts", Kind::list, "--api-hosts", &Flags::api_hosts, set_api_hosts},
+    // Any user of the machine can read a command line, so this one has no flag.
+    Option{"api.token", Kind::text, "", nullptr,
+           [](Config& config, Text text) { config.api.token = parse_token(text); }},
+    Option{"api.token_file", Kind::text, "--api-token-file", &Flags::api_token_file,
+           [](Config& config, Text text) { config.api.token_file = parse_path(text); }},
+    Option{"api.claymore_bind", Kind::number, "--api-port", &Flags::claymore_bind,
+           set_claymore_bind},
     Option{"cache_dir", Kind::text, "--cache-dir", &Flags::cache_dir,
            [](Config& config, Text text) { config.cache_dir = parse_path(text); }},
     Option{"log.level", Kind::text, "--log-level", &Flags::log_level,
            [](Config& config, Text text) {
-             config.log_level =
+             config.log.level =
                  choose(lower_case(text) == "warn" ? "warning" : text, all_log_levels);
            }},
+    Option{"log.format", Kind::text, "--log-format", &Flags::log_format,
+           [](Config& config, Text text) { config.log.format = choose(text, all_log_formats); }},
+    Option{"log.color", Kind::boolean, "--no-color", &Flags::log_color,
+           [](Config& config, Text text) { config.log.color = text == "true"; }},
+    Option{"log.file", Kind::text, "--log-file", &Flags::log_file,
+           [](Config& config, Text text) { config.log.file = parse_path(text); }},
+    Option{"log.status_interval", Kind::number, "--status-interval", &Flags::status_interval,
+           set_status_interval},
     Option{"log.protocol", Kind::boolean, "--trace-protocol", &Flags::trace_protocol,
-           [](Config& config, Text text) { config.trace_protocol = text == "true"; }},
+           [](Config& config, Text text) { config.log.protocol = text == "true"; }},
 };
 
 }  // namespace
@@ -202,6 +264,19 @@ std::filesystem::path parse_path(std::string_view text) {
   const char* home = std::getenv("HOME");
   const bool is_in_home = home != nullptr && (text == "~" || text.starts_with("~/"));
   return is_in_home ? home + std::string(text.substr(1)) : std::string(text);
+}
+
+std::string parse_token(std::string_view text) {
+  const auto is_visible = [](char letter) { return letter > ' ' && letter <= '~'; };
+  if (text.size() < 16 || text.size() > 256 || !std::ranges::all_of(text, is_visible)) {
+    throw std::invalid_argument(
+        "a token has 16 to 256 ASCII characters and no spaces; `openssl rand -hex 16` makes one");
+  }
+  return std::string(text);
+}
+
+std::string_view to_string(LogFormat format) {
+  return format == LogFormat::json ? "json" : "text";
 }
 
 std::string_view to_string(LogLevel level) {

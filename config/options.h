@@ -18,7 +18,7 @@ struct Option {
   std::string_view key;  ///< Such as "devices.backend".
   Kind kind;
   std::string_view flag;
-  std::optional<std::string> Flags::* flag_text;
+  std::optional<std::string> Flags::* flag_text;  ///< Null if only a file can give it.
   /// Throws std::invalid_argument. A list comes joined by commas.
   void (*set)(Config& config, std::string_view text);
 };
@@ -31,7 +31,10 @@ const Algorithm* parse_algorithm(std::string_view text);
 const Algorithm* parse_coin(std::string_view text, const Algorithm* named);
 /// "~/" is the home folder. Throws std::invalid_argument.
 std::filesystem::path parse_path(std::string_view text);
+/// Throws std::invalid_argument, which never quotes it.
+std::string parse_token(std::string_view text);
 std::string_view to_string(LogLevel level);
+std::string_view to_string(LogFormat format);
 
 /// Runs `action`, and puts `name`, a key or a flag, before the cause if it refuses a value.
 template <class Action>

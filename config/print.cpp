@@ -21,6 +21,14 @@ std::string encoded(std::string_view part, std::string_view specials) {
   return text;
 }
 
+Json hosts_json(const std::vector<std::string>& hosts) {
+  Json json = Json::array();
+  for (const std::string& host : hosts) {
+    json.push_back(host.find(':') == std::string::npos ? host : "[" + host + "]");
+  }
+  return json;
+}
+
 Json json_of(const pool::Settings& settings) {
   Json json;
   const pool::Url& url = settings.url;
@@ -31,10 +39,7 @@ Json json_of(const pool::Settings& settings) {
   if (settings.algorithm != nullptr) json["algorithm"] = settings.algorithm->name;
   json["extranonce_subscribe"] = settings.extranonce_subscribe;
   json["report_hashrate"] = settings.report_hashrate;
-  json["redirect_hosts"] = Json::array();
-  for (const std::string& host : settings.redirect_hosts) {
-    json["redirect_hosts"].push_back(host.find(':') == std::string::npos ? host : "[" + host + "]");
-  }
+  json["redirect_hosts"] = hosts_json(settings.redirect_hosts);
   if (const auto& proxy = settings.proxy) {
     const std::string login = proxy->user.empty() ? "" : encoded(proxy->user, "%@` :/") + ":***@";
     json["proxy"] = "socks5://" + login + proxy->server.text();
@@ -59,6 +64,34 @@ Json json_of(const Devices& devices) {
   json["hashes_in_flight"] = number_or_auto(engine.tuning.hashes_in_flight);
   json["batch_size"] = number_or_auto(engine.tuning.batch_size);
   json["cpu_threads"] = number_or_auto(engine.cpu_threads);
+  const TemperatureLimits& limits = devices.temperature;
+  json["stop_temperature"] = limits.stop ? Json(*limits.stop) : Json("off");
+  json["resume_temperature"] = number_or_auto(limits.resume.value_or(0));
+  json["spare_dataset"] = devices.spare_dataset;
+  return json;
+}
+
+Json json_of(const Api& api) {
+  Json json;
+  json["bind"] = api.bind ? api.bind->text() : "off";
+  json["hosts"] = hosts_json(api.hosts);
+  if (!api.token_file.empty()) {
+    json["token_file"] = api.token_file.string();
+  } else if (!api.token.empty()) {
+    json["token"] = "***";
+  }
+  json["claymore_bind"] = api.claymore_bind ? api.claymore_bind->text() : "off";
+  return json;
+}
+
+Json json_of(const Log& log) {
+  Json json;
+  json["level"] = to_string(log.level);
+  json["format"] = to_string(log.format);
+  json["color"] = log.color;
+  json["protocol"] = log.protocol;
+  if (!log.file.empty()) json["file"] = log.file.string();
+  json["status_interval"] = log.status_interval.count();
   return json;
 }
 
@@ -70,10 +103,9 @@ std::string to_masked_json(const Config& config) {
   json["pools"] = Json::array();
   for (const pool::Settings& settings : config.pools) json["pools"].push_back(json_of(settings));
   json["devices"] = json_of(config.devices);
-  json["api"]["bind"] = config.api.bind ? config.api.bind->text() : "off";
+  json["api"] = json_of(config.api);
   if (!config.cache_dir.empty()) json["cache_dir"] = config.cache_dir.string();
-  json["log"]["level"] = to_string(config.log_level);
-  json["log"]["protocol"] = config.trace_protocol;
+  json["log"] = json_of(config.log);
   return json.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 

@@ -54,8 +54,26 @@ void DeviceFlags::declare_for_daemon(Flags& flags) {
   declare(flags);
   flags.add("--api-bind", "HOST:PORT|off", "Where to serve HTTP (default: 127.0.0.1:4068)",
             into(text_.api_bind));
+  flags.add("--api-hosts", "LIST", "Names by which HTTP clients may call this machine",
+            into(text_.api_hosts));
+  flags.add("--api-token-file", "FILE", "Holds the token that allows pause, resume and reload",
+            into(text_.api_token_file));
+  flags.add("--api-port", "[HOST:]PORT", "Serve the Claymore and ethminer API, read-only",
+            into(text_.claymore_bind));
+  flags.add("--tstop", "CELSIUS", "Pause a card at this temperature (default: off)",
+            into(text_.stop_temperature));
+  flags.add("--tstart", "CELSIUS", "Resume it at this one (default: 15 below --tstop)",
+            into(text_.resume_temperature));
+  flags.add_switch("--no-spare-dataset", "Hold one dataset at a time, even with room for two",
+                   no_spare_dataset_);
   flags.add("--log-level", "LEVEL", "debug, info (the default), warning or error",
             into(text_.log_level));
+  flags.add("--log-format", "text|json", "json writes one object a line", into(text_.log_format));
+  flags.add("--log-file", "FILE", "Also log here, in up to 5 files of 10 MiB",
+            into(text_.log_file));
+  flags.add_switch("--no-color", "Log without colour", no_color_);
+  flags.add("--status-interval", "SECONDS", "Between status tables (default: 30; 0 for none)",
+            into(text_.status_interval));
 }
 
 void DeviceFlags::declare_algorithm(Flags& flags, std::string_view fallback) {
@@ -66,9 +84,12 @@ void DeviceFlags::declare_algorithm(Flags& flags, std::string_view fallback) {
 }
 
 config::Config DeviceFlags::over(config::Config config) const {
-  config::apply_flags(config, text_);
+  config::Flags text = text_;
+  if (no_spare_dataset_) text.spare_dataset = "false";
+  if (no_color_) text.log_color = "false";
+  config::apply_flags(config, text);
   if (config.cache_dir.empty()) config.cache_dir = default_cache_dir();
-  log::set_level(to_log_level(config.log_level));
+  log::set_level(to_log_level(config.log.level));
   return config;
 }
 

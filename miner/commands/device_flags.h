@@ -23,7 +23,7 @@ class DeviceFlags {
   void declare(Flags& flags);
   /// -d, --chunk, --cpu-threads and --cache-dir.
   void declare_common(Flags& flags);
-  /// --api-bind and --log-level, and all the others.
+  /// Those of the API, the log and the limits, and all the others.
   void declare_for_daemon(Flags& flags);
   /// -a and --coin. `fallback` names the default for the help, if there is one.
   void declare_algorithm(Flags& flags, std::string_view fallback = {});
@@ -38,6 +38,8 @@ class DeviceFlags {
 
  private:
   config::Flags text_;
+  bool no_spare_dataset_ = false;
+  bool no_color_ = false;
 };
 
 /// Keeps a flag's value as typed.

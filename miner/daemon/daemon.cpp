@@ -146,7 +146,7 @@ class Daemon {
               log::warning("{}: {}", pools_[index].url, text);
             },
         .notice = inform};
-    if (config_.trace_protocol) events.trace = inform;
+    if (config_.log.protocol) events.trace = inform;
     return events;
   }
 

@@ -95,7 +95,7 @@ TEST(ConfigFile, EveryKeyReachesItsSetting) {
                      .engine = {Layout::split, 536'870'912, 0, 0, {128, 4, 65536}, 3}}));
   EXPECT_EQ(config.api.bind, (pool::HostPort{"::1", 9}));
   EXPECT_EQ(config.cache_dir, "cache");
-  EXPECT_EQ(config.log_level, LogLevel::debug);
+  EXPECT_EQ(config.log.level, LogLevel::debug);
 }
 
 TEST(ConfigFile, OnlyAPoolAUserAndAnAlgorithmAreRequired) {
@@ -216,7 +216,7 @@ TEST(ConfigFlags, OverrideTheFileAndLeaveTheRest) {
             (Devices{.select = {"2", "0000:01:00.0"},
                      .engine = {Layout::split, 536'870'912, 0, 0, {0, 4, 65536}, 3}}));
   EXPECT_EQ(config.api.bind, std::nullopt);
-  EXPECT_EQ(config.log_level, LogLevel::warning);
+  EXPECT_EQ(config.log.level, LogLevel::warning);
 }
 
 TEST(ConfigFlags, AUrlReplacesTheFilesPoolsAndInheritsTheUserButNotThePassword) {
@@ -263,7 +263,7 @@ TEST(ConfigRoutes, AreReadFromAFileAndPrintedWithoutTheProxysPassword) {
   EXPECT_FALSE(first.report_hashrate);
   EXPECT_EQ(to_hex(*first.tls.fingerprint), pin);
   EXPECT_EQ(config.pools[1].tls.ca_file, folder.path() / "ca.pem");
-  EXPECT_TRUE(config.trace_protocol);
+  EXPECT_TRUE(config.log.protocol);
 
   const std::string printed = to_masked_json(config);
   first.password = first.proxy->password = config.pools[1].password = "***";
@@ -292,6 +292,46 @@ TEST(ConfigRoutes, AUrlFlagDoesNotBypassTheFilesProxy) {
   const Config config =
       load(R"({"coin": "etc", "pools": [{"url": "A@a:1", "proxy": "p:9"}]})", {.urls = {"b:1"}});
   EXPECT_EQ(config.pools[0].proxy->server.text(), "p:9");
+}
+
+TEST(ConfigService, FlagsAndKeysMeanTheSameAndPrintAsGiven) {
+  Config flagged;
+  apply_flags(flagged, {.stop_temperature = "85",
+                        .resume_temperature = "60",
+                        .spare_dataset = "false",
+                        .api_hosts = "Rig1.lan, rig1",
+                        .claymore_bind = "-3333",
+                        .log_format = "json",
+                        .log_color = "false",
+                        .log_file = "/a.log",
+                        .status_interval = "0"});
+  EXPECT_EQ(flagged, parse(R"({
+    "devices": {"stop_temperature": 85, "resume_temperature": 60, "spare_dataset": false},
+    "api": {"hosts": ["rig1.lan", "rig1"], "claymore_bind": 3333},
+    "log": {"format": "json", "color": false, "file": "/a.log", "status_interval": 0}})"));
+  EXPECT_EQ(flagged.api.claymore_bind->text(), "127.0.0.1:3333");
+  EXPECT_EQ(flagged.devices.temperature, (TemperatureLimits{85, 60}));
+  EXPECT_EQ(parse(to_masked_json(flagged)), flagged);
+}
+
+TEST(ConfigService, ACardResumesBelowItsStopTemperature) {
+  EXPECT_THAT(error_of(R"({"devices": {"stop_temperature": 70}})", {.resume_temperature = "70"}),
+              HasSubstr("70 is not below the stop temperature"));
+  EXPECT_THAT(error_of("{}", {.stop_temperature = "185"}), HasSubstr("from 30 to 120"));
+  EXPECT_EQ(TemperatureLimits{.stop = 80}.resume_or_default(), 65);
+}
+
+TEST(ConfigService, ATokenIsLongAndNeverShown) {
+  EXPECT_THAT(error_of(R"({"api": {"token": "secret"}})"),
+              testing::AllOf(HasSubstr("api.token: a token has 16"), Not(HasSubstr("secret"))));
+  EXPECT_THAT(to_masked_json(parse(R"({"api": {"token": "secret-secret-secret"}})")),
+              Not(HasSubstr("secret")));
+
+  const test::TempFolder folder;
+  const Flags flags{.api_token_file = folder.path() / "token"};
+  EXPECT_THAT(error_of("{}", flags), HasSubstr("cannot be read: No such file"));
+  std::ofstream(*flags.api_token_file) << "0123456789abcdef\r\n";
+  EXPECT_EQ(load(two_pools, flags).api.token, "0123456789abcdef");
 }
 
 TEST(ConfigPrint, MasksEveryPasswordAndIsOtherwiseTheSameConfig) {
