@@ -47,12 +47,13 @@ template <std::size_t Count, class Words>
   return words;
 }
 
-/// Starts to fetch a page or an entry: the `index`th run of `Rows` rows.
+/// Starts to fetch a page or an entry: the `index`th run of `Rows` rows. It goes to L2, which can
+/// wait for more lines at once than L1.
 template <std::size_t Rows>
 [[gnu::always_inline]] inline const Row* prefetch(const Row* dataset, std::uint32_t index) {
   const Row* rows = dataset + Rows * index;
 #pragma GCC unroll 4
-  for (std::size_t i = 0; i < Rows; ++i) __builtin_prefetch(rows + i);
+  for (std::size_t i = 0; i < Rows; ++i) __builtin_prefetch(rows + i, 0, 2);
   return rows;
 }
 

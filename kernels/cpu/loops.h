@@ -12,7 +12,14 @@
 
 namespace dagmine::cpu {
 
-inline constexpr std::uint32_t in_flight = 32;
+inline constexpr std::uint32_t in_flight = 64;
+
+/// The word that picks the next read, as `fnv_into` will leave it. Reading it back from a 64-byte
+/// store stalls Intel's processors, and halves the speed of a build.
+[[gnu::always_inline]] inline std::uint32_t next_word(const Row* mix, const Row* data,
+                                                      std::uint32_t word) {
+  return fnv(mix[word / 16].words[word % 16], data[word / 16].words[word % 16]);
+}
 
 template <class V>
 [[gnu::always_inline]] inline void build_items(const LightDataset& light, std::uint32_t first,
@@ -27,11 +34,15 @@ template <class V>
       mix[i].words[0] ^= first + i;
     }
     keccak_each<V>(mix, mix);
-    for (std::uint32_t step = 0; step <= light.spec.parents; ++step) {
+    for (std::uint32_t i = 0; i < in_flight; ++i) {
+      parent[i] = prefetch<1>(cache, row_of(fnv(first + i, mix[i].words[0])));
+    }
+    for (std::uint32_t step = 1; step <= light.spec.parents; ++step) {
+#pragma GCC unroll 4
       for (std::uint32_t i = 0; i < in_flight; ++i) {
-        if (step > 0) fnv_into<V>(mix[i], *parent[i]);
-        parent[i] = cache + row_of(fnv((first + i) ^ step, mix[i].words[step % 16]));
-        __builtin_prefetch(parent[i]);
+        const std::uint32_t word = next_word(&mix[i], parent[i], step % 16);
+        fnv_into<V>(mix[i], *parent[i]);
+        parent[i] = prefetch<1>(cache, row_of(fnv((first + i) ^ step, word)));
       }
     }
     keccak_each<V>(mix, mix);
@@ -52,10 +63,10 @@ template <class V>
   }
   for (std::uint32_t step = 1; step <= ethash_accesses; ++step) {
     for (std::uint32_t i = 0; i < in_flight; ++i) {
+      const std::uint32_t word = next_word(mix[i], page[i], step % 32);
       fnv_into<V>(mix[i][0], page[i][0]);
       fnv_into<V>(mix[i][1], page[i][1]);
       if (step == ethash_accesses) continue;
-      const std::uint32_t word = mix[i][step / 16 % 2].words[step % 16];
       page[i] = prefetch<2>(dataset, page_of(fnv(step ^ seeds[i].words[0], word)));
     }
   }

@@ -13,7 +13,7 @@ Pipeline::Pipeline(Runtime& runtime) {
 
 Pipeline::Slot& Pipeline::start() {
   if (started_ - finished_ == slots_.size()) throw std::logic_error("too many batches in flight");
-  if (started_ == finished_) oldest_began_ = Clock::now();
+  if (started_ == finished_) forecast_.restart(Clock::now());
   return slots_[started_++ % slots_.size()];
 }
 
@@ -23,23 +23,22 @@ Pipeline::Slot& Pipeline::finish() {
   return wait_for_oldest();
 }
 
-// A driver's own wait costs 6% of a core on CUDA, and all of it on NVIDIA's OpenCL. Batches last
-// alike, so one nap and a look or two do the job, and the other stream covers a late waking.
+// A driver's own wait costs 6% of a core on CUDA, and all of it on NVIDIA's OpenCL.
 void Pipeline::sleep_through(const Stream& stream) {
   constexpr std::chrono::microseconds between_looks(250);
-  std::this_thread::sleep_until(oldest_began_ + nap_);
-  if (stream.has_ended()) {
-    // It may have ended long ago. It has if the batch behind it has ended too.
-    const bool overslept = slots_[(finished_ + 1) % slots_.size()].stream->has_ended();
-    nap_ -= overslept ? nap_ / 2 : nap_ / 32;
+  std::this_thread::sleep_until(forecast_.next_look());
+  Clock::time_point last_look = Clock::now();
+  if (!stream.has_ended()) {
+    for (std::this_thread::sleep_for(between_looks); !stream.has_ended();
+         std::this_thread::sleep_for(between_looks)) {
+      last_look = Clock::now();
+    }
+    forecast_.ended_between(last_look, Clock::now());
+  } else if (slots_[(finished_ + 1) % slots_.size()].stream->has_ended()) {
+    forecast_.overslept(last_look);
   } else {
-    do {
-      std::this_thread::sleep_for(between_looks);
-    } while (!stream.has_ended());
-    // It grows by steps, so that one slow batch does not cost the next ones their turn.
-    nap_ = std::min(Clock::now() - oldest_began_ - between_looks, nap_ + nap_ / 4 + between_looks);
+    forecast_.ended_before_the_look();
   }
-  oldest_began_ = Clock::now();
 }
 
 Pipeline::Slot& Pipeline::wait_for_oldest() {
@@ -56,7 +55,7 @@ Seconds Pipeline::run(const std::function<bool(Slot&)>& launch) {
   const auto finish_all = [this] {
     while (finished_ < started_) wait_for_oldest();
   };
-  nap_ = {};
+  forecast_ = {};
   const auto begin = Clock::now();
   try {
     while (launch(start())) {

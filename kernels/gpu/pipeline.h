@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "kernels/gpu/end_forecast.h"
 #include "kernels/gpu/mailbox.h"
 
 namespace dagmine::gpu {
@@ -44,8 +45,7 @@ class Pipeline {
   std::vector<Slot> slots_;
   std::size_t started_ = 0;
   std::size_t finished_ = 0;
-  Clock::time_point oldest_began_;  ///< When the oldest slot in flight got the device.
-  Clock::duration nap_{};           ///< How long it should take.
+  EndForecast forecast_;
 };
 
 }  // namespace dagmine::gpu

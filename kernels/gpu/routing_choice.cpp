@@ -15,9 +15,8 @@ constexpr double unbeatable_share = 0.7;
 
 std::optional<std::uint64_t> reach_of(const DeviceInfo& device, std::uint64_t dataset_bytes,
                                       const RoutingQuestion& question) {
-  if (question.known_reach_bytes) {
-    return dataset_bytes > *question.known_reach_bytes ? question.known_reach_bytes : std::nullopt;
-  }
+  // A stored reach is only the last size that a sweep happened to try, so it sizes no window.
+  if (dataset_bytes <= question.known_reach_bytes.value_or(0)) return std::nullopt;
   const std::uint64_t past_the_cache = std::max(512 * mib, 32 * device.cache_bytes);
   return find_reach(dataset_bytes, past_the_cache, [&](std::uint64_t span_bytes) {
     return question.ceiling().measure(span_bytes, Seconds(0.02));

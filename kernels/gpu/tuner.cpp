@@ -28,7 +28,7 @@ std::array<Axis, 3> axes_of(const Choices& choices) {
                0.002},
           Axis{&SearchShape::group_size, &Tuning::group_size, choices.group_sizes, 0.002},
           // Longer batches delay new jobs, so they must earn more.
-          Axis{&SearchShape::batch_microseconds, &Tuning::batch_size, {4000, 10000, 20000}, 0.01}};
+          Axis{&SearchShape::batch_microseconds, &Tuning::batch_size, {4500, 10000, 20000}, 0.01}};
 }
 
 /// The first shape is the one to beat.

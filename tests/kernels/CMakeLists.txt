@@ -8,7 +8,8 @@ target_link_libraries(engine_suite PUBLIC dagmine_devices dagmine_cpu dagmine_gp
 
 find_program(DAGMINE_CLANG NAMES clang-19 clang)
 dagmine_test(kernel_tests
-  SOURCES cpu/machine_test.cpp engines_test.cpp gpu/layout_test.cpp gpu/recovery_test.cpp
+  SOURCES cpu/machine_test.cpp engines_test.cpp gpu/end_forecast_test.cpp gpu/layout_test.cpp
+          gpu/recovery_test.cpp
           gpu/tlb_test.cpp gpu/tuner_test.cpp opencl/icd_test.cpp opencl/vendor_paths_test.cpp
   LIBRARIES engine_suite nlohmann_json::nlohmann_json)
 target_compile_definitions(kernel_tests PRIVATE DAGMINE_CLANG="${DAGMINE_CLANG}")

@@ -26,7 +26,7 @@ struct FakeTestbed final : Testbed {
   Seconds now{};
 };
 
-constexpr SearchShape first_guess{128, 8, 4000};
+constexpr SearchShape first_guess{128, 8, 4500};
 
 double prefers_another_shape(const SearchShape& shape) {
   return 100 + (shape.group_size == 64 ? 5 : 0) + (shape.hashes_in_flight == 2 ? 5 : 0) +
@@ -42,7 +42,7 @@ TEST(Tuner, FindsTheBestOfEachValueAndTheShortestBatchThatGivesIt) {
 TEST(Tuner, LeavesFixedValuesAlone) {
   FakeTestbed device;
   device.rate = prefers_another_shape;
-  EXPECT_EQ(device.run({.group_size = 256, .batch_size = 1000}), (SearchShape{256, 2, 4000}));
+  EXPECT_EQ(device.run({.group_size = 256, .batch_size = 1000}), (SearchShape{256, 2, 4500}));
 }
 
 TEST(Tuner, IgnoresAGainWithinTheNoise) {

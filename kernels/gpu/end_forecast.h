@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+
+namespace dagmine::gpu {
+
+/// Foretells when the oldest batch will have ended, so that the host wakes once for each. Batches
+/// last alike, and the other stream covers a late waking. It reads no clock.
+class EndForecast {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  /// A little after the end at first, and earlier with each batch, until a look comes too early
+  /// and shows again exactly when a batch ends.
+  [[nodiscard]] Clock::time_point next_look() const {
+    return known_end_ + batch_time_ * ahead_ + batch_time_ / 8 -
+           batch_time_ * ahead_ * ahead_ / 1024;
+  }
+
+  /// The device has begun a batch after a rest.
+  void restart(Clock::time_point now) {
+    known_end_ = now;
+    ahead_ = 1;
+  }
+
+  void ended_before_the_look() { ++ahead_; }
+
+  void ended_between(Clock::time_point last_look, Clock::time_point now) {
+    // It grows by steps, so that one slow batch does not cost the next ones their turn.
+    batch_time_ = std::min((last_look - known_end_) / ahead_,
+                           batch_time_ + batch_time_ / 4 + std::chrono::microseconds(250));
+    restart(now);
+  }
+
+  /// The batch behind it has ended too, so the device is idle.
+  void overslept(Clock::time_point now) {
+    batch_time_ /= 2;
+    restart(now);
+  }
+
+ private:
+  Clock::time_point known_end_;
+  Clock::duration batch_time_{};  ///< Errs on the short side.
+  Clock::rep ahead_ = 1;          ///< The oldest batch is this many after the known end.
+};
+
+}  // namespace dagmine::gpu
