@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "kernels/algo/keccak_avx512.h"
 #include "kernels/algo/keccak_permutation.h"
 
 namespace dagmine {
@@ -19,10 +20,8 @@ using State = std::uint64_t[25];
 
 void permute(State& state) {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("bmi2")) {
-    permute_with_bmi(state);
-    return;
-  }
+  if (__builtin_cpu_supports("avx512vl")) return keccak_f1600_avx512(state);
+  if (__builtin_cpu_supports("bmi2")) return permute_with_bmi(state);
 #endif
   keccak_f1600(state);
 }
