@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "kernels/engine_options.h"
 #include "miner/stats/sensors.h"
 
 namespace dagmine::bench {
@@ -113,6 +114,9 @@ std::string what_limits(const std::vector<Point>& curve, const Hardware& device,
   const std::string share = fmt::format(
       "At {} it does {}, which is {:.1f}% of the random-read ceiling", format_size(point.dag_bytes),
       format_hashrate(point.hashrate), 100 * point.ceiling_share());
+  if (point.layout == to_string(Layout::routed)) {
+    return share + ". Routing avoids the TLB's misses, and pays by handing pages over through L2.";
+  }
   if (point.ceiling_share() > impossible_share) {
     return share + ". So the ceiling was measured too low, as it is on a busy device.";
   }
@@ -199,6 +203,8 @@ std::string headline(const Series& series, const Diagnosis& diagnosis) {
   switch (diagnosis.verdict) {
     case Verdict::too_few_points:
       return "Too few sizes to judge the curve";
+    case Verdict::routed:
+      return "Routed at every size, which hides any cliff";
     case Verdict::noisy:
       return "Too noisy to judge";
     case Verdict::throttling:

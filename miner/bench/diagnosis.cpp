@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "kernels/engine_options.h"
 #include "miner/bench/knee.h"
 #include "miner/stats/sensors.h"
 
@@ -57,8 +58,9 @@ Finding finding_of(const Fall& fall, const std::vector<Point>& curve, const Hard
 }  // namespace
 
 std::string_view to_string(Verdict verdict) {
-  constexpr std::array names{"too_few_points",   "flat",       "noisy",    "cache_edge", "slope",
-                             "unexplained_drop", "throttling", "tlb_cliff"};
+  constexpr std::array names{
+      "too_few_points", "routed",           "flat",       "noisy",    "cache_edge",
+      "slope",          "unexplained_drop", "throttling", "tlb_cliff"};
   return names.at(static_cast<std::size_t>(verdict));
 }
 
@@ -83,6 +85,9 @@ std::optional<std::uint64_t> Diagnosis::tlb_reach_bytes() const {
 Diagnosis diagnose(const Series& series) {
   const std::vector<Point> curve = series.curve();
   if (curve.size() < 3) return {};
+
+  // Such a curve rises where its windows begin to overlap, and hides the card's own knee.
+  if (series.layout == to_string(Layout::routed)) return {.verdict = Verdict::routed};
 
   Shape shape = find_shape(curve);
   if (shape.is_noisy) return {.verdict = Verdict::noisy, .noise = shape.noise};

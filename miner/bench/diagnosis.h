@@ -13,6 +13,7 @@ namespace dagmine::bench {
 /// In rising order of what an owner needs to hear first.
 enum class Verdict {
   too_few_points,
+  routed,
   flat,
   noisy,
   cache_edge,

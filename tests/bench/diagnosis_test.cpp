@@ -54,6 +54,12 @@ TEST(Knee, HeavyNoiseIsNotJudged) {
   }
 }
 
+TEST(Knee, NoneIsSoughtInACurveThatIsRoutedThroughout) {
+  Series series = curve(doublings, [](double size) { return size == 4 ? 335 : 279; });
+  series.layout = "routed";
+  EXPECT_EQ(headline(series, diagnose(series)), "Routed at every size, which hides any cliff");
+}
+
 TEST(Knee, SharpCliffIsPlacedAndMeasured) {
   const Diagnosis diagnosis = diagnose(curve(even_sizes, cliff_at_2));
   ASSERT_EQ(diagnosis.verdict, Verdict::tlb_cliff);
