@@ -1,16 +1,14 @@
 // The keys of a config file.
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
-#include <fstream>
 #include <map>
 #include <numeric>
-#include <system_error>
 
 #include "config/config.h"
 #include "config/document.h"
 #include "config/options.h"
 #include "config/pools.h"
+#include "config/references.h"
 #include "pool/text.h"
 
 namespace dagmine::config {
@@ -208,39 +206,32 @@ void read_section(Config& config, const Json& object, const std::string& prefix)
   }
 }
 
-/// Reads one byte past the limit, so that an endless file is refused as too large.
-std::string read_bytes(const std::filesystem::path& path) {
-  std::string bytes(max_file_bytes + 1, '\0');
-  std::ifstream file(path, std::ios::binary);
-  file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-  if (!file.is_open() || file.bad()) {
-    throw Error("cannot be read: " + std::generic_category().message(errno));
-  }
-  bytes.resize(file.gcount());
-  return bytes;
-}
-
 }  // namespace
 
-Config parse(std::string_view bytes) {
+Config parse(std::string_view bytes, const Surroundings& surroundings) {
+  Json document = parse_document(bytes);
+  if (document.is_object()) document.erase("$schema");  // It is for editors.
+  expand_references(document, surroundings);
   Config config;
-  read_section(config, parse_document(bytes), "");
+  read_section(config, document, "");
   return config;
 }
 
+Config parse(std::string_view bytes) {
+  return parse(bytes, this_machine());
+}
+
 Config read_file(const std::filesystem::path& path) {
+  const std::string name = pool::printable(path.string());
+  // One byte past the limit, so that an endless file is refused as too large.
+  const std::string bytes = blaming(name, [&] { return read_start(path, max_file_bytes + 1); });
+  const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
   try {
-    Config config = parse(read_bytes(path));
-    const auto anchor = [&path](std::filesystem::path& other) {
-      if (!other.empty()) other = std::filesystem::absolute(path).parent_path() / other;
-    };
-    anchor(config.cache_dir);
-    anchor(config.api.token_file);
-    anchor(config.log.file);
-    for (pool::Settings& settings : config.pools) anchor(settings.tls.ca_file);
+    Config config = parse(bytes, this_machine(folder));
+    anchor_paths(config, folder);
     return config;
   } catch (const Error& error) {
-    throw Error(pool::printable(path.string()) + ": " + error.what());
+    throw Error(name + ": " + error.what());
   }
 }
 

@@ -1,8 +1,5 @@
 // The command line, laid over a file.
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
-#include <system_error>
 
 #include "config/config.h"
 #include "config/options.h"
@@ -107,15 +104,9 @@ void check_temperatures(const TemperatureLimits& limits) {
 }
 
 std::string read_token(const std::filesystem::path& path) {
-  std::string text(1024, '\0');
-  std::ifstream file(path, std::ios::binary);
-  file.read(text.data(), static_cast<std::streamsize>(text.size()));
-  if (!file.is_open() || file.bad()) {
-    const std::string cause = std::generic_category().message(errno);
-    throw std::invalid_argument(pool::printable(path.string()) + " cannot be read: " + cause);
-  }
-  text.resize(file.gcount());
-  return parse_token(pool::trimmed(text));
+  return blaming<std::invalid_argument>(pool::printable(path.string()), [&] {
+    return parse_token(pool::trimmed(read_start(path, 1024)));
+  });
 }
 
 }  // namespace

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <charconv>
 #include <cstdlib>
+#include <fstream>
+#include <system_error>
 #include <vector>
 
 #include "kernels/algo/coins.h"
@@ -264,6 +267,27 @@ std::filesystem::path parse_path(std::string_view text) {
   const char* home = std::getenv("HOME");
   const bool is_in_home = home != nullptr && (text == "~" || text.starts_with("~/"));
   return is_in_home ? home + std::string(text.substr(1)) : std::string(text);
+}
+
+void anchor_paths(Config& config, const std::filesystem::path& folder) {
+  const auto anchor = [&folder](std::filesystem::path& path) {
+    if (!path.empty()) path = folder / path;
+  };
+  anchor(config.cache_dir);
+  anchor(config.api.token_file);
+  anchor(config.log.file);
+  for (pool::Settings& settings : config.pools) anchor(settings.tls.ca_file);
+}
+
+std::string read_start(const std::filesystem::path& path, std::size_t limit_bytes) {
+  std::string bytes(limit_bytes, '\0');
+  std::ifstream file(path, std::ios::binary);
+  file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  if (!file.is_open() || file.bad()) {
+    throw std::invalid_argument("cannot be read: " + std::generic_category().message(errno));
+  }
+  bytes.resize(file.gcount());
+  return bytes;
 }
 
 std::string parse_token(std::string_view text) {

@@ -31,18 +31,22 @@ const Algorithm* parse_algorithm(std::string_view text);
 const Algorithm* parse_coin(std::string_view text, const Algorithm* named);
 /// "~/" is the home folder. Throws std::invalid_argument.
 std::filesystem::path parse_path(std::string_view text);
+/// Takes every relative path from `folder`.
+void anchor_paths(Config& config, const std::filesystem::path& folder);
+/// Up to `limit_bytes` of a file. Throws std::invalid_argument.
+std::string read_start(const std::filesystem::path& path, std::size_t limit_bytes);
 /// Throws std::invalid_argument, which never quotes it.
 std::string parse_token(std::string_view text);
 std::string_view to_string(LogLevel level);
 std::string_view to_string(LogFormat format);
 
 /// Runs `action`, and puts `name`, a key or a flag, before the cause if it refuses a value.
-template <class Action>
+template <class Thrown = Error, class Action>
 auto blaming(std::string_view name, const Action& action) {
   try {
     return action();
   } catch (const std::invalid_argument& error) {
-    throw Error(std::string(name) + ": " + error.what());
+    throw Thrown(std::string(name) + ": " + error.what());
   }
 }
 

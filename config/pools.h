@@ -10,6 +10,8 @@
 namespace dagmine::config {
 
 inline constexpr std::size_t max_pools = 64;
+/// What a secret is printed as.
+inline constexpr std::string_view mask = "***";
 
 /// With the user and the password of the URL, if it has them.
 pool::Settings pool_at(std::string_view url);

@@ -4,7 +4,11 @@
 
 #include "config/config.h"
 #include "config/options.h"
+#include "config/pools.h"
+#include "config/references.h"
+#include "config/save.h"
 #include "kernels/algo/hash.h"
+#include "pool/text.h"
 
 namespace dagmine::config {
 namespace {
@@ -35,14 +39,16 @@ Json json_of(const pool::Settings& settings) {
   json["url"] = url.text() + (url.is_http ? url.path : encoded(url.path, "%@` "));
   json["user"] = settings.user;
   json["worker"] = settings.worker;
-  json["password"] = "***";
+  json["password"] = settings.password;
   if (settings.algorithm != nullptr) json["algorithm"] = settings.algorithm->name;
   json["extranonce_subscribe"] = settings.extranonce_subscribe;
   json["report_hashrate"] = settings.report_hashrate;
   json["redirect_hosts"] = hosts_json(settings.redirect_hosts);
   if (const auto& proxy = settings.proxy) {
-    const std::string login = proxy->user.empty() ? "" : encoded(proxy->user, "%@` :/") + ":***@";
-    json["proxy"] = "socks5://" + login + proxy->server.text();
+    constexpr std::string_view specials = "%@` :/";
+    const std::string login =
+        encoded(proxy->user, specials) + ":" + encoded(proxy->password, specials) + "@";
+    json["proxy"] = "socks5://" + (login == ":@" ? "" : login) + proxy->server.text();
   }
   if (settings.tls.fingerprint) json["tls"]["fingerprint"] = to_hex(*settings.tls.fingerprint);
   if (!settings.tls.ca_file.empty()) json["tls"]["ca_file"] = settings.tls.ca_file.string();
@@ -78,7 +84,7 @@ Json json_of(const Api& api) {
   if (!api.token_file.empty()) {
     json["token_file"] = api.token_file.string();
   } else if (!api.token.empty()) {
-    json["token"] = "***";
+    json["token"] = api.token;
   }
   json["claymore_bind"] = api.claymore_bind ? api.claymore_bind->text() : "off";
   return json;
@@ -95,9 +101,7 @@ Json json_of(const Log& log) {
   return json;
 }
 
-}  // namespace
-
-std::string to_masked_json(const Config& config) {
+Json json_of(const Config& config) {
   Json json;
   if (config.algorithm != nullptr) json["algorithm"] = config.algorithm->name;
   json["pools"] = Json::array();
@@ -106,7 +110,50 @@ std::string to_masked_json(const Config& config) {
   json["api"] = json_of(config.api);
   if (!config.cache_dir.empty()) json["cache_dir"] = config.cache_dir.string();
   json["log"] = json_of(config.log);
-  return json.dump(2, ' ', false, Json::error_handler_t::replace);
+  return json;
+}
+
+/// Without the members that are as in `defaults`.
+Json differences(const Json& object, const Json& defaults) {
+  Json rest = Json::object();
+  for (const auto& [key, value] : object.items()) {
+    const Json usual = defaults.value(key, Json());
+    if (value != usual) rest[key] = usual.is_object() ? differences(value, usual) : value;
+  }
+  return rest;
+}
+
+/// JSON has no "${" but in its strings.
+std::string text_of(const Json& json) {
+  return without_references(json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+}  // namespace
+
+std::string to_masked_json(const Config& config) {
+  Config masked = config;
+  for (pool::Settings& settings : masked.pools) {
+    if (settings.password != pool::Settings{}.password) settings.password = mask;
+    if (settings.proxy && !settings.proxy->password.empty()) settings.proxy->password = mask;
+  }
+  if (!masked.api.token.empty()) masked.api.token = mask;
+  return text_of(json_of(masked));
+}
+
+std::string to_file_text(const Config& config) {
+  for (const pool::Settings& settings : config.pools) {
+    if (pool::trimmed(settings.password) != settings.password) {
+      throw Error("a config file cannot hold a password that starts or ends with a space");
+    }
+  }
+  Config anchored = config;
+  anchor_paths(anchored, std::filesystem::current_path());
+  Json json = differences(json_of(anchored), json_of(Config{}));
+  const Json usual_pool = json_of(pool::Settings{.algorithm = config.algorithm});
+  if (json.contains("pools")) {
+    for (Json& each : json["pools"]) each = differences(each, usual_pool);
+  }
+  return text_of(json) + "\n";
 }
 
 }  // namespace dagmine::config

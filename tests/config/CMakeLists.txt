@@ -1,1 +1,13 @@
-dagmine_test(config_tests SOURCES config_test.cpp LIBRARIES dagmine_config)
+dagmine_test(config_tests SOURCES config_test.cpp references_test.cpp
+             LIBRARIES dagmine_config nlohmann_json::nlohmann_json)
+
+find_path(VALIJSON_INCLUDE_DIR valijson/validator.hpp)
+if(VALIJSON_INCLUDE_DIR)
+  target_sources(config_tests PRIVATE schema_test.cpp)
+  target_include_directories(config_tests SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
+  set_source_files_properties(schema_test.cpp PROPERTIES COMPILE_DEFINITIONS
+    "VALIJSON_USE_EXCEPTIONS=1;DAGMINE_SCHEMA=\"${PROJECT_SOURCE_DIR}/config/schema.json\"")
+else()
+  add_test(NAME Schema.All COMMAND ${CMAKE_COMMAND} -E echo "skipped: no libvalijson-dev")
+  set_tests_properties(Schema.All PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+endif()

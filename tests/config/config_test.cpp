@@ -4,6 +4,7 @@
 
 #include <fstream>
 
+#include "config/save.h"
 #include "tests/support/temp_folder.h"
 
 namespace dagmine::config {
@@ -266,8 +267,9 @@ TEST(ConfigRoutes, AreReadFromAFileAndPrintedWithoutTheProxysPassword) {
   EXPECT_TRUE(config.log.protocol);
 
   const std::string printed = to_masked_json(config);
-  first.password = first.proxy->password = config.pools[1].password = "***";
-  EXPECT_EQ(load(printed), config);
+  EXPECT_THAT(error_of(printed), HasSubstr("has the mask *** as a password"));
+  first.proxy->password = "***";
+  EXPECT_EQ(parse(printed), config);
 }
 
 TEST(ConfigRoutes, TlsFlagsGoToThePoolsWithTlsAndAProxyToAll) {
@@ -334,6 +336,52 @@ TEST(ConfigService, ATokenIsLongAndNeverShown) {
   EXPECT_EQ(load(two_pools, flags).api.token, "0123456789abcdef");
 }
 
+TEST(ConfigLogin, APlaceholderIsNoWallet) {
+  const auto error = [](const std::string& user) { return error_of(two_pools, {.users = {user}}); };
+  for (const char* user : {"WALLET", "wallet.rig1", "YOUR_WALLET_ADDRESS", "0xYourEtcAddress/rig",
+                           "RVN_WALLET", "ADDRESS", "your-account", "<wallet>", "[your wallet].w",
+                           "%WAL%.%WORKER_NAME%", "$WALLET"}) {
+    EXPECT_THAT(error(user), HasSubstr("pools[0] (stratum+tcp://a.example:1) has the placeholder"))
+        << user;
+  }
+  for (const char* user : {"user", "walletguy", "my-wallet-7", "joe.wallet", "yourik", "0x00ff"}) {
+    EXPECT_EQ(error(user), "no error") << user;
+  }
+  EXPECT_THAT(error_of(R"({"coin": "etc", "pools": [{"url": "WALLET.rig:x@h:1"}]})"),
+              HasSubstr(R"(placeholder "WALLET.rig" as its user)"));
+}
+
+TEST(ConfigSave, KeepsTheSecretsAndLeavesOutTheDefaults) {
+  const Config config = load("{}", {.coin = "etc",
+                                    .urls = {"A:p%40${x}@a:1"},
+                                    .proxy = "me:a%3Ab@p:9",
+                                    .stop_temperature = "80"});
+  EXPECT_EQ(to_file_text(config), R"({
+  "algorithm": "etchash",
+  "pools": [
+    {
+      "url": "stratum+tcp://a:1",
+      "user": "A",
+      "password": "p@$${x}",
+      "proxy": "socks5://me:a%3ab@p:9"
+    }
+  ],
+  "devices": {
+    "stop_temperature": 80
+  }
+}
+)");
+}
+
+TEST(ConfigSave, GivesTheSameSettingsFromAnyFolder) {
+  Config config = load(two_pools);
+  const Config saved = load(to_file_text(config));
+  config.cache_dir = std::filesystem::current_path() / "cache";
+  config.pools[1].url.user = config.pools[1].url.password = "";
+  EXPECT_EQ(saved, config);
+  EXPECT_THROW(to_file_text(load(two_pools, {.passwords = {"secret "}})), Error);
+}
+
 TEST(ConfigPrint, MasksEveryPasswordAndIsOtherwiseTheSameConfig) {
   Config config = load(two_pools);
   const std::string printed = to_masked_json(config);
@@ -342,7 +390,8 @@ TEST(ConfigPrint, MasksEveryPasswordAndIsOtherwiseTheSameConfig) {
     each.password = "***";
     each.url.user = each.url.password = "";
   }
-  EXPECT_EQ(load(printed), config);
+  EXPECT_EQ(parse(printed), config);
+  EXPECT_THAT(error_of(printed), HasSubstr("has the mask *** as a password"));
   EXPECT_EQ(parse(to_masked_json({})), Config{});
 }
 

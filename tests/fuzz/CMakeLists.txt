@@ -12,6 +12,8 @@ cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 file(GLOB dialects CONFIGURE_DEPENDS ${root}/pool/dialects/*.cpp)
 set(sources difficulty message net/http net/socks session session_core text url)
 list(TRANSFORM sources REPLACE ".+" "${root}/pool/\\0.cpp")
+file(GLOB config CONFIGURE_DEPENDS ${root}/config/*.cpp)
+list(APPEND config ${root}/kernels/device_info.cpp ${root}/kernels/engine_options.cpp)
 include_directories(${root})
 
 # The hashes parse nothing but hex, and following their branches would only slow the search.
@@ -21,7 +23,7 @@ target_compile_options(algo PRIVATE -O1)
 set(checks -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 set_source_files_properties(${root}/kernels/algo/hash.cpp PROPERTIES COMPILE_OPTIONS "${checks}")
 
-add_executable(fuzz fuzz.cpp ${dialects} ${sources})
+add_executable(fuzz config.cpp fuzz.cpp ${config} ${dialects} ${sources})
 target_compile_options(fuzz PRIVATE -O1 -gline-tables-only ${checks})
 target_compile_definitions(fuzz PRIVATE _GLIBCXX_ASSERTIONS)
 target_precompile_headers(fuzz PRIVATE <nlohmann/json.hpp> <chrono> <filesystem> <variant>)

@@ -9,17 +9,12 @@
 #include "pool/net/http.h"
 #include "pool/net/socks.h"
 #include "pool/session.h"
+#include "tests/fuzz/fuzz.h"
 
 namespace dagmine::pool {
 namespace {
 
 constexpr std::string_view password = "hunter2";
-
-void require(bool holds, const char* promise) {
-  if (holds) return;
-  std::cerr << "broken promise: " << promise << '\n';
-  std::abort();
-}
 
 /// Feeds a session the pool's bytes. A line that starts with `!` stands for something else: `!s`
 /// submits a share, `!r` reports the hashrate, and any other lets time pass.
@@ -164,6 +159,7 @@ void fuzz_url(std::string_view input) {
 FuzzTarget target_named(std::string_view name) {
   const std::map<std::string_view, FuzzTarget> targets{
       {"classic_stratum", session_of(Dialect::classic_stratum, "ethash")},
+      {"config", fuzz_config},
       {"eth_proxy", session_of(Dialect::eth_proxy, "etchash")},
       {"ethereum_stratum", session_of(Dialect::ethereum_stratum, "etchash")},
       {"ethereum_stratum_2", session_of(Dialect::ethereum_stratum_2, "ethash")},
