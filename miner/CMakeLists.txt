@@ -14,26 +14,32 @@ set_source_files_properties(version.cpp PROPERTIES
                             COMPILE_DEFINITIONS DAGMINE_VERSION="${PROJECT_VERSION}")
 
 add_library(dagmine_daemon STATIC
-  daemon/background.cpp daemon/daemon.cpp daemon/farm.cpp daemon/launcher.cpp
-  daemon/light_caches.cpp daemon/rig.cpp daemon/supervisor.cpp
-  stats/http.cpp stats/json.cpp stats/meters.cpp stats/snapshot.cpp
-  worker/mining_loop.cpp)
-target_link_libraries(dagmine_daemon PUBLIC dagmine_host dagmine_config dagmine_pool dagmine_asio
-                      PRIVATE nlohmann_json::nlohmann_json)
+  api/claymore.cpp api/http.cpp api/monitor.cpp api/routes.cpp
+  daemon/background.cpp daemon/daemon.cpp daemon/farm.cpp daemon/foresight.cpp daemon/launcher.cpp
+  daemon/light_caches.cpp daemon/notify.cpp daemon/pools.cpp daemon/rig.cpp daemon/supervisor.cpp
+  daemon/supervisor_work.cpp
+  stats/json.cpp stats/meters.cpp stats/prometheus.cpp stats/snapshot.cpp
+  worker/datasets.cpp worker/mining_loop.cpp worker/preparation.cpp)
+target_link_libraries(dagmine_daemon
+  PUBLIC dagmine_host dagmine_config dagmine_pool dagmine_sensors dagmine_asio
+  PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto)
+dagmine_embed(dagmine_daemon
+  api/dashboard/index.html api/dashboard/dashboard.css api/dashboard/dashboard.js)
 
-add_executable(dagmine
-  main.cpp
+add_library(dagmine_program STATIC
+  program.cpp
   commands/command_line.cpp commands/device_flags.cpp
-  commands/check_config.cpp commands/demo.cpp commands/devices.cpp commands/hash.cpp
-  commands/run.cpp commands/selftest.cpp
+  commands/bench.cpp commands/check_config.cpp commands/demo.cpp commands/devices.cpp
+  commands/hash.cpp commands/run.cpp commands/selftest.cpp
   worker/roles.cpp)
-target_link_libraries(dagmine PRIVATE dagmine_daemon dagmine_demo_pool CLI11::CLI11
-                      nlohmann_json::nlohmann_json)
+target_link_libraries(dagmine_program PUBLIC dagmine_daemon
+  PRIVATE dagmine_bench dagmine_demo_pool CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+add_executable(dagmine main.cpp)
+target_link_libraries(dagmine PRIVATE dagmine_program)
 set_target_properties(dagmine PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_library(dagmine_sensors STATIC stats/sensors.cpp)
 target_link_libraries(dagmine_sensors PUBLIC dagmine_engine)
 
 add_subdirectory(bench)
-target_sources(dagmine PRIVATE commands/bench.cpp)
-target_link_libraries(dagmine PRIVATE dagmine_bench)

@@ -53,6 +53,10 @@ LightCache LightCache::obtain(const DatasetSpec& spec, const CacheFolder& folder
 LightCache::LightCache(const DatasetSpec& spec, UniqueFd file)
     : spec_(spec), file_(std::move(file)), rows_(map(file_, spec.cache_bytes(), false)) {}
 
+LightCache LightCache::duplicate() const {
+  return {spec_, UniqueFd(fcntl(fd(), F_DUPFD_CLOEXEC, 0))};
+}
+
 LightCache::Mapping LightCache::map(const UniqueFd& file, std::size_t size_bytes, bool writable) {
   // Linux before 6.7 refuses any shared mapping of a sealed file. Reading a private one copies
   // nothing.

@@ -26,6 +26,8 @@ class LightCache {
   /// Maps the `fd()` of another.
   LightCache(const DatasetSpec& spec, UniqueFd file);
 
+  [[nodiscard]] LightCache duplicate() const;
+
   [[nodiscard]] LightDataset dataset() const { return {spec_, {rows_.get(), spec_.cache_rows}}; }
   [[nodiscard]] const DatasetSpec& spec() const { return spec_; }
   [[nodiscard]] int fd() const { return file_.get(); }

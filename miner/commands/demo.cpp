@@ -95,7 +95,8 @@ class DemoCommand : public Command {
 
   int run() override {
     exit_on_stop_signal(serve_ ? 0 : 1);
-    config::Config config = device_flags_.over({});
+    config::Config config = device_flags_.over({.log = {.status_interval = 2s}});
+    configure_log(config.log);
     algorithm_ =
         config.algorithm != nullptr ? config.algorithm : &algorithm_named(default_algorithm);
     if (epoch_ && height_) throw UsageError("give only one of --epoch and --height");
@@ -157,7 +158,6 @@ class DemoCommand : public Command {
         {.url = pool::parse_url(server.url()), .algorithm = algorithm_, .user = "demo"}};
     const Snapshot end = run_daemon({.config = std::move(config),
                                      .duration = duration_.value_or(default_mining_time),
-                                     .status_interval = 2s,
                                      .trial = trial});
     print_summary(trial.dataset, end);
     print_heights(*algorithm_, *server_.first_height, server.counts());

@@ -14,12 +14,6 @@ std::string layout_names() {
   return names;
 }
 
-log::Level to_log_level(config::LogLevel level) {
-  constexpr std::array levels{log::Level::debug, log::Level::info, log::Level::warning,
-                              log::Level::error};
-  return levels.at(static_cast<std::size_t>(level));
-}
-
 }  // namespace
 
 void DeviceFlags::declare(Flags& flags) {
@@ -89,7 +83,6 @@ config::Config DeviceFlags::over(config::Config config) const {
   if (no_color_) text.log_color = "false";
   config::apply_flags(config, text);
   if (config.cache_dir.empty()) config.cache_dir = default_cache_dir();
-  log::set_level(to_log_level(config.log.level));
   return config;
 }
 

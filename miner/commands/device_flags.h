@@ -31,8 +31,7 @@ class DeviceFlags {
   /// As typed. A command may add flags of its own.
   config::Flags& text() { return text_; }
 
-  /// Lays the flags over `config`, gives it the default cache folder if it has none, and sets the
-  /// log's level.
+  /// Lays the flags over `config`, and gives it the default cache folder if it has none.
   [[nodiscard]] config::Config over(config::Config config) const;
   [[nodiscard]] DeviceSettings settings() const;
 

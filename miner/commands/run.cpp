@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "miner/commands/commands.h"
 #include "miner/commands/device_flags.h"
 #include "miner/daemon/daemon.h"
@@ -40,8 +42,15 @@ class RunCommand : public Command {
   int run() override {
     exit_on_stop_signal(0);
     if (trace_protocol_) device_flags_.text().trace_protocol = "true";
-    options_.config = device_flags_.over(file_ ? config::read_file(*file_) : config::Config{});
-    config::resolve_pools(options_.config);
+    std::signal(SIGHUP, SIG_IGN);  // Until the daemon takes it.
+    options_.reread = [this] {
+      config::Config config =
+          device_flags_.over(file_ ? config::read_file(*file_) : config::Config{});
+      config::resolve_pools(config);
+      return config;
+    };
+    options_.config = options_.reread();
+    configure_log(options_.config.log);
     run_daemon(options_);
     return 0;
   }

@@ -2,13 +2,16 @@
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/ansicolor_sink.h>
+#include <spdlog/sinks/rotating_file_sink.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <bit>
 #include <cstdio>
 #include <cstdlib>
+#include <deque>
 #include <mutex>
 
 namespace dagmine {
@@ -36,8 +39,50 @@ std::size_t printable_length(std::string_view text) {
   return code >= least_for_length[length] && is_harmless(code) ? length : 0;
 }
 
+constexpr std::size_t max_events = 100;
+constexpr std::size_t max_event_bytes = 500;
+constexpr std::size_t rotated_files = 4;
+
+/// systemd names the stream that it connected. A redirection since then makes that another.
+bool goes_to_journal() {
+  const char* const stream = std::getenv("JOURNAL_STREAM");
+  struct stat file{};
+  return stream != nullptr && fstat(STDERR_FILENO, &file) == 0 &&
+         stream == fmt::format("{}:{}", file.st_dev, file.st_ino);
+}
+
+/// `text` is printable, so it has no control characters.
+std::string json_escaped(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\') escaped += '\\';
+    escaped += letter;
+  }
+  return escaped;
+}
+
 struct Console {
-  Console() { logger.set_pattern("%Y-%m-%d %H:%M:%S.%e %^%-7l%$ %v"); }
+  Console() { configure({}); }
+
+  void configure(const log::Options& options) {
+    const char* const pattern =
+        options.is_json ? R"({"time":"%Y-%m-%dT%H:%M:%S.%e%z","level":"%l","message":"%v"})"
+                        : "%Y-%m-%d %H:%M:%S.%e %^%-7l%$ %v";
+    const bool has_color =
+        options.has_color && !options.is_json && std::getenv("NO_COLOR") == nullptr;
+    std::vector<spdlog::sink_ptr> sinks{std::make_shared<spdlog::sinks::ansicolor_stderr_sink_st>(
+        has_color ? spdlog::color_mode::automatic : spdlog::color_mode::never)};
+    // The journal keeps the time and the level itself.
+    sinks[0]->set_pattern(is_journal && !options.is_json ? "%v" : pattern);
+    if (!options.file.empty()) {
+      sinks.push_back(std::make_shared<spdlog::sinks::rotating_file_sink_st>(
+          options.file, options.file_bytes, rotated_files));
+      sinks[1]->set_pattern(pattern);
+    }
+    logger.sinks() = std::move(sinks);
+    logger.flush_on(spdlog::level::debug);
+    is_json = options.is_json;
+  }
 
   void erase_footer() const {
     if (!footer.empty()) std::fputs("\r\x1b[K", stderr);
@@ -45,11 +90,11 @@ struct Console {
   void draw_footer() const { std::fputs(footer.c_str(), stderr); }
 
   std::mutex mutex;
-  spdlog::logger logger{"",
-                        std::make_shared<spdlog::sinks::ansicolor_stderr_sink_st>(
-                            std::getenv("NO_COLOR") != nullptr ? spdlog::color_mode::never
-                                                               : spdlog::color_mode::automatic)};
+  spdlog::logger logger{""};
+  bool is_journal = goes_to_journal();
+  bool is_json = false;
   std::string footer;
+  std::deque<log::Event> events;
 };
 
 /// Never destroyed, because a background thread may log while the process ends.
@@ -89,19 +134,50 @@ void log::set_level(Level level) {
   console().logger.set_level(to_spdlog(level));
 }
 
-void log::write(Level level, fmt::string_view format, fmt::format_args args) {
+std::string_view log::to_string(Level level) {
+  constexpr std::array names{"debug", "info", "warning", "error"};
+  return names.at(static_cast<std::size_t>(level));
+}
+
+void log::configure(const Options& options) {
+  const std::scoped_lock lock(console().mutex);
+  try {
+    console().configure(options);
+  } catch (const spdlog::spdlog_ex& error) {
+    throw std::runtime_error(std::string("log.file (--log-file): ") + error.what());
+  }
+}
+
+std::vector<log::Event> log::recent_events() {
+  const std::scoped_lock lock(console().mutex);
+  return {console().events.begin(), console().events.end()};
+}
+
+void log::write(Level level, fmt::string_view format, fmt::format_args args, bool is_notice) {
   Console& out = console();
-  if (!out.logger.should_log(to_spdlog(level))) return;
+  const bool is_event = is_notice || level >= Level::warning;
+  const bool is_shown = out.logger.should_log(to_spdlog(level));
+  if (!is_event && !is_shown) return;
   const std::string line = printable(fmt::vformat(format, args));
   const std::scoped_lock lock(out.mutex);
+  if (is_event) {
+    out.events.push_back(
+        {std::chrono::system_clock::now(), level, line.substr(0, max_event_bytes)});
+    if (out.events.size() > max_events) out.events.pop_front();
+  }
+  if (!is_shown) return;
   out.erase_footer();
-  out.logger.log(to_spdlog(level), spdlog::string_view_t(line));
+  constexpr std::array syslog_priorities{"<7>", "<6>", "<4>", "<3>"};
+  if (out.is_journal) std::fputs(syslog_priorities.at(static_cast<std::size_t>(level)), stderr);
+  out.logger.log(to_spdlog(level), spdlog::string_view_t(out.is_json ? json_escaped(line) : line));
   out.draw_footer();
 }
 
 bool log::is_terminal() {
   const char* const kind = std::getenv("TERM");
-  return isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+  const std::scoped_lock lock(console().mutex);
+  return !console().is_json && isatty(STDERR_FILENO) != 0 &&
+         (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
 void log::set_footer(std::string_view text) {

@@ -1,17 +1,18 @@
 #include "miner/daemon/daemon.h"
 
-#include <algorithm>
+#include <array>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 
+#include "miner/api/monitor.h"
 #include "miner/console/log.h"
+#include "miner/daemon/notify.h"
+#include "miner/daemon/pools.h"
 #include "miner/daemon/rig.h"
 #include "miner/devices/discovery.h"
-#include "miner/stats/http.h"
 #include "miner/version.h"
-#include "pool/client.h"
 
 namespace dagmine {
 namespace {
@@ -20,41 +21,49 @@ namespace asio = boost::asio;
 using namespace std::chrono_literals;
 
 constexpr auto tick_interval = 250ms;
+constexpr auto hurried_tick_interval = 10ms;
 constexpr auto report_interval = 60s;
 /// These two, and the wait for the workers, keep a stop under 3 s.
 constexpr auto time_to_verify = 500ms;
 constexpr auto time_to_answer = 1s;
 
+DeviceChoice choice_in(const config::Config& config) {
+  return {config.devices.backend, config.devices.select};
+}
+
 /// One thread owns all of this. Finding devices, reaching the pool and loading the light cache
 /// each take a while, so they all start at once and meet in whatever order they end.
-class Daemon {
+class Daemon final : Controls {
  public:
   explicit Daemon(const DaemonOptions& options)
       : options_(options),
         config_(options.config),
         launcher_(io_.get_executor(), config_.devices.engine, config_.cache_dir),
-        caches_(post_, open_cache_folder(config_.cache_dir),
-                [this] {
-                  if (rig_) rig_->light_cache_ready();
-                }),
-        client_(io_.get_executor(), config_.pools, "dagmine/" + std::string(version()),
-                pool_events()) {
-    for (const pool::Settings& pool : config_.pools) pools_.push_back({.url = pool.url.text()});
-  }
+        caches_(post_, open_cache_folder(config_.cache_dir), [this] { rig_.light_cache_ready(); }),
+        rig_(launcher_, caches_, post_,
+             {.share = std::bind_front(&Daemon::submit, this),
+              .hurry =
+                  [this] {
+                    if (!stopping_) after(ticker_, hurried_tick_interval, &Daemon::tick);
+                  }}),
+        pools_(io_.get_executor(), {.job = std::bind_front(&Rig::set_job, &rig_),
+                                    .verdict = std::bind_front(&Rig::settle, &rig_)}) {}
 
   Snapshot run() {
-    log::info("dagmine {} starting", version());
-    signals_.async_wait([this](const boost::system::error_code& cancelled, int signal) {
-      if (!cancelled) stop(signal == SIGINT ? "SIGINT" : "SIGTERM");
-    });
+    log::notice("dagmine {} starting", version());
+    await_signal();
     if (options_.duration && !options_.trial) stop_after(*options_.duration);
-    start_http();
+    Controls& controls = *this;
+    monitor_.emplace(config_.api, controls, post_);
+    rig_.configure(config_.devices);
     start_devices();
-    client_.start();
+    pools_.set_tracing(config_.log.protocol);
+    pools_.use(config_.pools);
     after(ticker_, tick_interval, &Daemon::tick);
     io_.run();
 
-    if (rig_) rig_->close();
+    monitor_.reset();
+    rig_.close();
     const Snapshot end = snapshot();
     last_running_.taken = end.taken;
     for (std::size_t i = 0; i < end.devices.size(); ++i) {
@@ -74,28 +83,22 @@ class Daemon {
     });
   }
 
-  void start_http() {
-    if (!config_.api.bind) return;
-    const auto stats = [this] { return HttpReply{"application/json", to_json(snapshot())}; };
-    try {
-      http_.emplace(io_.get_executor(), *config_.api.bind, HttpRoutes{{"/api/v1/stats", stats}});
-      log::info("stats at http://{}/api/v1/stats", http_->address().text());
-    } catch (const std::runtime_error& error) {
-      // A second miner on a machine should not fail over a port that nobody asked for.
-      if (config_.api != config::Api{}) throw;
-      log::warning("{}", error.what());
-    }
+  void await_signal() {
+    signals_.async_wait([this](const boost::system::error_code& cancelled, int signal) {
+      if (cancelled) return;
+      await_signal();
+      if (signal != SIGHUP) return stop(signal == SIGINT ? "SIGINT" : "SIGTERM");
+      try_reload();
+    });
   }
 
   void start_devices() {
     if (const auto& trial = options_.trial) {
       caches_.add(trial->dataset, trial->cache);
-      start_rig(trial->devices);
-      return;
+      return start_rig(trial->devices);
     }
-    const DeviceChoice choice{config_.devices.backend, config_.devices.select};
-    launcher_.start_ahead(choice);
-    finder_.run([this, choice] {
+    launcher_.start_ahead(choice_in(config_));
+    finder_.run([this, choice = choice_in(config_)] {
       return [this, devices = find_devices(choice)] {
         if (!stopping_) start_rig(devices);
       };
@@ -103,109 +106,175 @@ class Daemon {
   }
 
   void start_rig(const std::vector<Device>& devices) {
-    rig_.emplace(devices, launcher_, caches_, post_, [this](const pool::Share& share) {
-      client_.submit(share);
-      if (stopping_ && !rig_->is_verifying()) stop_client();
-    });
+    rig_.set_devices(devices);
     launcher_.cancel_ahead();
-    rig_->set_job(job_);
+    notifier_.ready();
+    end_listing();
   }
 
-  pool::ClientEvents pool_events() {
-    const auto inform = [this](std::size_t index, const std::string& text) {
-      log::info("{}: {}", pools_[index].url, text);
-    };
-    pool::ClientEvents events{
-        .connecting =
-            [this](std::size_t index) {
-              pool_ = index;
-              log::info("connecting to {}", pools_[index].url);
-            },
-        .connected =
-            [this](std::size_t index, pool::Dialect dialect) {
-              leave_pool();
-              PoolStats& pool = pools_[pool_ = index];
-              pool.connected = true;
-              pool.dialect = to_string(dialect);
-              ++pool.logins;
-              log::info("logged in to {} ({})", pool.url, pool.dialect);
-            },
-        .disconnected =
-            [this](std::size_t index, const std::string& reason, Clock::duration retry_in) {
-              leave_pool();
-              pools_[index].last_error = reason;
-              set_job(nullptr);
-              log::warning("{}: {}; next try in {:.1f} s", pools_[index].url, reason,
-                           to_seconds(retry_in));
-            },
-        .job = [this](const pool::JobPtr& job) { take_job(job); },
-        .paused = [this] { set_job(nullptr); },
-        .verdict = [this](const pool::Verdict& verdict) { rig_->settle(verdict); },
-        .warning =
-            [this](std::size_t index, const std::string& text) {
-              log::warning("{}: {}", pools_[index].url, text);
-            },
-        .notice = inform};
-    if (config_.log.protocol) events.trace = inform;
-    return events;
+  void submit(const pool::Share& share) {
+    pools_.submit(share);
+    if (stopping_ && !rig_.is_verifying()) stop_pools();
   }
 
-  void leave_pool() {
-    pools_[pool_].connected = false;
-    pools_[pool_].dialect.clear();
+  void reload() override {
+    if (!try_reload())
+      throw std::invalid_argument(stopping_ ? "the daemon is stopping" : reload_error_);
   }
 
-  void set_job(const pool::JobPtr& job) {
-    const Clock::time_point now = Clock::now();
-    if (job_) pools_[job_->pool].in_use += now - job_since_;
-    job_ = job;
-    job_since_ = now;
-    if (rig_) rig_->set_job(job);
-  }
-
-  void report_hashrate(Clock::time_point now) {
-    if (now < next_report_ || !job_) return;
-    const auto hashrate = static_cast<std::uint64_t>(snapshot().hashrate().last_60s);
-    if (hashrate == 0) return;
-    client_.report(hashrate);
-    next_report_ = now + report_interval;
-  }
-
-  void take_job(const pool::JobPtr& job) {
-    const DatasetId dataset = DatasetId::of(*job);
-    const bool new_dataset = !job_ || DatasetId::of(*job_) != dataset;
-    set_job(job);
-    ++pools_[job->pool].jobs;
-    pools_[job->pool].dialect = to_string(job->dialect);
-    if (new_dataset) {
-      caches_.want(dataset);
-      log::info("jobs are for {}", dataset.text());
+  /// A new choice of devices is checked against the drivers first, so that a config is taken whole
+  /// or not at all. False if it is refused at once.
+  bool try_reload() {
+    if (stopping_) return false;
+    if (is_listing_) {
+      wants_reload_ = true;
+      return true;
     }
-    log::debug("job {}: one share in {:.0f} hashes", job->id, job->work.target.expected_hashes());
+    notifier_.reloading();
+    try {
+      const config::Config config = options_.reread ? options_.reread() : config_;
+      is_listing_ = choice_in(config) != choice_in(config_);
+      if (is_listing_) {
+        finder_.run([this, config] { return list_and_apply(config); });
+      } else {
+        apply(config, std::nullopt);
+      }
+      return true;
+    } catch (const std::runtime_error& error) {
+      refuse_reload(error.what());
+      return false;
+    }
+  }
+
+  /// Runs on the finder's thread, and so touches no member.
+  Background::Callback list_and_apply(const config::Config& config) {
+    std::vector<Device> devices;
+    std::exception_ptr failure;
+    try {
+      devices = find_devices(choice_in(config));
+    } catch (const std::runtime_error&) {
+      failure = std::current_exception();
+    }
+    return [this, config, devices, failure] {
+      if (stopping_) return;
+      try {
+        if (failure) std::rethrow_exception(failure);
+        apply(config, devices);
+      } catch (const std::runtime_error& error) {
+        refuse_reload(error.what());
+      }
+      end_listing();
+    };
+  }
+
+  void end_listing() {
+    is_listing_ = false;
+    if (std::exchange(wants_reload_, false)) try_reload();
+  }
+
+  void refuse_reload(const std::string& reason) {
+    reload_error_ = reason;
+    log::error("the new config is refused, and the old one stays: {}", reason);
+    notifier_.ready();
+  }
+
+  void apply(config::Config config, const std::optional<std::vector<Device>>& devices) {
+    configure_log(config.log);  // First, as it alone can fail.
+    config::Api api = config_.api;
+    api.token = config.api.token;
+    api.token_file = config.api.token_file;
+    if (config.api != api || config.cache_dir != config_.cache_dir) {
+      log::warning("the API's addresses and the cache folder change only with a restart");
+    }
+    config.api = api;
+    config.cache_dir = config_.cache_dir;
+
+    rig_.configure(config.devices);
+    if (devices) rig_.set_devices(*devices);
+    pools_.set_tracing(config.log.protocol);
+    if (config.pools != config_.pools) pools_.use(config.pools);
+    config_ = std::move(config);
+    ++reloads_;
+    reload_error_.clear();
+    log::notice("the config is reloaded");
+    notifier_.ready();
+  }
+
+  void set_paused(const std::optional<std::string>& device, bool is_paused) override {
+    rig_.set_paused(device, is_paused);
+  }
+
+  void switch_pool(std::size_t index) override {
+    if (stopping_) throw std::invalid_argument("the daemon is stopping");
+    if (index >= config_.pools.size()) {
+      throw std::invalid_argument(
+          fmt::format("the last pool is number {}", config_.pools.size() - 1));
+    }
+    log::notice("preferring {} on request", config_.pools[index].url.text());
+    pools_.use(config_.pools, index);
+  }
+
+  [[nodiscard]] std::string token() const override { return config_.api.token; }
+  [[nodiscard]] History history() const override { return history_; }
+
+  [[nodiscard]] Snapshot snapshot() const override {
+    Snapshot snapshot{.started = process_start,
+                      .taken = Clock::now(),
+                      .reloads = reloads_,
+                      .reload_error = reload_error_};
+    pools_.describe(snapshot);
+    rig_.describe(snapshot);
+    return snapshot;
   }
 
   void tick() {
     if (stopping_) return;
-    after(ticker_, tick_interval, &Daemon::tick);
-    if (const auto now = Clock::now(); now >= next_status_) {
-      next_status_ = now + options_.status_interval;
-      if (!options_.trial || timing_) log::info("{}", status_line(snapshot()));
-    }
-    if (!rig_) return;
-    rig_->tick();
-    report_hashrate(Clock::now());
+    const Clock::time_point now = Clock::now();
+    notifier_.feed_watchdog(now);
+    pools_.tick(now);
+    rig_.tick();
+    const bool is_hurried = rig_.count(&Supervisor::is_burying) > 0;
+    after(ticker_, is_hurried ? hurried_tick_interval : tick_interval, &Daemon::tick);
+    if (now >= next_sample_) take_sample(now);
+    log_status(now);
 
-    const auto& devices = rig_->supervisors();
     const auto is_lost = [this](const Supervisor& device) {
       return options_.trial ? device.state() == DeviceState::parked : device.has_given_up();
     };
-    if (std::ranges::all_of(devices, is_lost)) {
-      failure_ = "no device can mine; " + devices[0].id() + ": " + devices[0].reason();
+    if (rig_.size() > 0 && rig_.count(is_lost) == rig_.size()) {
+      const DeviceStats first = snapshot().devices.front();
+      failure_ = "no device can mine; " + first.info.id() + ": " + first.reason;
       stop("every device is parked");
-    } else if (options_.duration && !timing_ &&
-               std::ranges::any_of(devices, &Supervisor::has_hashed)) {
+    } else if (options_.duration && !timing_ && rig_.count(&Supervisor::has_hashed) > 0) {
       stop_after(*options_.duration);
     }
+  }
+
+  void take_sample(Clock::time_point now) {
+    const Snapshot sample = snapshot();
+    // The samples of a time in which the program was suspended are zeros.
+    for (next_sample_ += History::sample_interval; next_sample_ <= now;
+         next_sample_ += History::sample_interval) {
+      history_.add(0);
+    }
+    history_.add(sample.hashrate().last_10s);
+    notifier_.status(status_line(sample));
+
+    const auto hashrate = static_cast<std::uint64_t>(sample.hashrate().last_60s);
+    if (now < next_report_ || !sample.job || hashrate == 0) return;
+    pools_.report(hashrate);
+    next_report_ = now + report_interval;
+  }
+
+  void log_status(Clock::time_point now) {
+    const Clock::duration interval = config_.log.status_interval;
+    if (interval == 0s || now < last_status_ + interval) return;
+    last_status_ = now;
+    if (options_.trial && !timing_) return;
+    const Snapshot status = snapshot();
+    log::info("{}", status_line(status));
+    if (options_.trial) return;
+    for (const std::string& row : status_table(status)) log::info("{}", row);
   }
 
   void stop_after(Clock::duration duration) {
@@ -217,65 +286,59 @@ class Daemon {
   void stop(std::string_view reason) {
     if (std::exchange(stopping_, true)) return;
     log::info("stopping: {}", reason);
+    notifier_.stopping();
     last_running_ = snapshot();
     launcher_.cancel_ahead();
-    if (rig_) rig_->stop();
-    after(deadline_, rig_ && rig_->is_verifying() ? time_to_verify : 0ms, &Daemon::stop_client);
+    rig_.stop();
+    after(deadline_, rig_.is_verifying() ? time_to_verify : 0ms, &Daemon::stop_pools);
   }
 
-  void stop_client() {
-    if (!std::exchange(client_stopped_, true)) client_.stop(time_to_answer, [this] { io_.stop(); });
-  }
-
-  [[nodiscard]] Snapshot snapshot() const {
-    Snapshot snapshot{.started = process_start,
-                      .taken = Clock::now(),
-                      .algorithm = std::string(config_.pools[pool_].algorithm->name),
-                      .job = job_,
-                      .pools = pools_};
-    if (job_) snapshot.pools[job_->pool].in_use += snapshot.taken - job_since_;
-    for (std::size_t i = 0; rig_ && i < pools_.size(); ++i) {
-      Farm::Account account = rig_->farm().of_pool(i);
-      snapshot.pools[i].shares = account.counts;
-      snapshot.pools[i].tally = std::move(account.tally);
-    }
-    snapshot.pool = snapshot.pools[pool_];
-    if (!rig_) return snapshot;
-    for (const Supervisor& device : rig_->supervisors()) {
-      snapshot.devices.push_back(device.stats(snapshot.taken));
-    }
-    return snapshot;
+  void stop_pools() {
+    if (!std::exchange(pools_stopped_, true)) pools_.stop(time_to_answer, [this] { io_.stop(); });
   }
 
   const DaemonOptions& options_;
-  const config::Config& config_;
+  config::Config config_;
   asio::io_context io_{1};
   Background::Post post_ = [this](Background::Callback next) { asio::post(io_, std::move(next)); };
-  asio::signal_set signals_{io_, SIGINT, SIGTERM};
+  asio::signal_set signals_{io_, SIGINT, SIGTERM, SIGHUP};
   asio::steady_timer ticker_{io_};
   asio::steady_timer deadline_{io_};
+  Notifier notifier_;
 
   Launcher launcher_;
   Background finder_{post_};
   LightCaches caches_;
-  std::optional<Rig> rig_;  ///< Once the devices are known.
-  pool::Client client_;
-  std::optional<HttpServer> http_;
+  Rig rig_;
+  Pools pools_;
+  std::optional<Monitor> monitor_;
 
-  pool::JobPtr job_;
-  Clock::time_point job_since_;
-  std::vector<PoolStats> pools_;
-  std::size_t pool_ = 0;  ///< The one in use, or being tried.
+  bool is_listing_ = true;
+  bool wants_reload_ = false;  ///< Once the listing has ended.
+  std::uint64_t reloads_ = 0;
+  std::string reload_error_;
+
+  History history_;
+  Clock::time_point next_sample_ = Clock::now() + History::sample_interval;
   Clock::time_point next_report_;
-  Clock::time_point next_status_ = Clock::now() + options_.status_interval;
+  Clock::time_point last_status_ = Clock::now();
   bool timing_ = false;
   bool stopping_ = false;
-  bool client_stopped_ = false;
+  bool pools_stopped_ = false;
   std::string failure_;
   Snapshot last_running_;
 };
 
 }  // namespace
+
+void configure_log(const config::Log& settings) {
+  log::configure({.is_json = settings.format == config::LogFormat::json,
+                  .has_color = settings.color,
+                  .file = settings.file});
+  constexpr std::array levels{log::Level::debug, log::Level::info, log::Level::warning,
+                              log::Level::error};
+  log::set_level(levels.at(static_cast<std::size_t>(settings.level)));
+}
 
 Snapshot run_daemon(const DaemonOptions& options) {
   return Daemon(options).run();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -13,7 +14,8 @@ namespace dagmine {
 struct DaemonOptions {
   config::Config config;  ///< With its pools resolved and its cache folder set.
   std::optional<Clock::duration> duration;
-  Clock::duration status_interval = std::chrono::seconds(30);
+  /// Gives the config anew, for a reload. Throws std::runtime_error to refuse it.
+  std::function<config::Config()> reread;
 
   /// For the demo, which has found these already, and needs a result: `duration` counts from the
   /// first hash, and a dataset that fits no device is a failure.
@@ -24,6 +26,9 @@ struct DaemonOptions {
   };
   std::optional<Trial> trial;
 };
+
+/// Throws std::runtime_error, and changes nothing, if the log's file cannot be opened.
+void configure_log(const config::Log& settings);
 
 /// Mines until SIGINT, SIGTERM or the end of `duration`, and returns how things stood then, with
 /// every share settled. Throws if it cannot start, or once no device is left.

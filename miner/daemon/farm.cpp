@@ -1,5 +1,7 @@
 #include "miner/daemon/farm.h"
 
+#include <algorithm>
+
 #include "kernels/algo/light_hash.h"
 
 namespace dagmine {
@@ -12,6 +14,24 @@ bool is_near_miss(const Target& target, const Hash256& final_hash) {
 }
 
 }  // namespace
+
+std::size_t Farm::add_devices(std::size_t count) {
+  // A worker is ahead of its reports, but never by half of this.
+  constexpr std::uint64_t least_to_split = std::uint64_t{1} << 36;
+  const std::size_t first = accounts_.size();
+  accounts_.resize(first + count);
+  if (first == 0) spaces_.clear();
+  for (const auto& space : spaces_) {
+    while (space->left.size() < accounts_.size()) {
+      NonceRange& largest = *std::ranges::max_element(space->left, {}, &NonceRange::count);
+      const std::uint64_t half = largest.count >= least_to_split ? largest.count / 2 : 0;
+      largest.count -= half;
+      space->left.push_back({largest.first + largest.count, half});
+    }
+  }
+  set_job(job_);
+  return first;
+}
 
 void Farm::set_job(pool::JobPtr job) {
   job_ = std::move(job);
@@ -33,9 +53,12 @@ std::shared_ptr<Farm::Space> Farm::space_for(const pool::Job& job) {
   const NonceRange all = job.prefix.digits > 0 ? job.prefix.range()
                                                : NonceRange{random_() >> 1, std::uint64_t{1} << 63};
   auto space = std::make_shared<Space>(Space{++last_space_, job.algorithm, job.work, job.prefix});
-  const std::uint64_t each = all.count / accounts_.size();
+  const std::uint64_t each =
+      all.count / std::max<std::size_t>(accounts_.size() - removed_.size(), 1);
+  std::uint64_t first = all.first;
   for (std::size_t device = 0; device < accounts_.size(); ++device) {
-    space->left.push_back({all.first + device * each, each});
+    space->left.push_back({first, removed_.contains(device) ? 0 : each});
+    first += space->left.back().count;
   }
   spaces_.push_back(space);
   if (spaces_.size() > remembered_spaces) spaces_.pop_front();

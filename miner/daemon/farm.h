@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <random>
+#include <set>
 #include <vector>
 
 #include "miner/stats/share_counts.h"
@@ -28,6 +29,12 @@ class Farm {
 
   /// `seed` picks where to start in a job with no nonce prefix.
   Farm(std::size_t devices, std::uint64_t seed) : accounts_(devices), random_(seed) {}
+
+  /// Returns the number of the first. Each gets half of the largest range that is left, if that is
+  /// large, and the job gets a new number.
+  std::size_t add_devices(std::size_t count);
+  /// Its account stays.
+  void remove_device(std::size_t device) { removed_.insert(device); }
 
   /// Null when the pool is gone.
   void set_job(pool::JobPtr job);
@@ -91,6 +98,7 @@ class Farm {
   std::deque<std::shared_ptr<Space>> spaces_;
   std::uint64_t last_space_ = 0;
   std::vector<std::map<std::size_t, OpenAccount>> accounts_;  ///< By device, and then by pool.
+  std::set<std::size_t> removed_;
   Clock::time_point burst_ends_;  ///< When the shares so far would be out at the steady rate.
   std::mt19937_64 random_;
 };

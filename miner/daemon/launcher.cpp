@@ -53,6 +53,7 @@ class WatchedProcess : public MiningWorker {
   std::optional<std::string> ending(std::chrono::milliseconds patience) override {
     return process_->ending(patience);
   }
+  [[nodiscard]] bool was_killed() const override { return process_->was_killed(); }
 
  private:
   std::unique_ptr<WorkerProcess> process_;

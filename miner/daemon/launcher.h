@@ -15,6 +15,9 @@ class Launcher {
   Launcher(boost::asio::any_io_executor executor, const EngineOptions& options,
            std::filesystem::path cache_dir);
 
+  /// For the workers to come.
+  void set_options(const EngineOptions& options) { options_ = options; }
+
   /// Waking a GPU driver takes about a second, for listing and again for mining. This has a worker
   /// open the device that the choice will most likely include, while the listing goes on.
   void start_ahead(const DeviceChoice& choice);

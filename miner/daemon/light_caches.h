@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 
 #include "miner/daemon/background.h"
 #include "miner/daemon/dataset_id.h"
@@ -13,8 +14,8 @@ using LightCachePtr = std::shared_ptr<const LightCache>;
 /// The light caches in use, obtained one at a time on a thread of their own.
 class LightCaches {
  public:
-  /// The job's, and the one before it for solutions that are still on their way.
-  static constexpr std::size_t kept = 2;
+  /// The job's, the one before it, and the next.
+  static constexpr std::size_t kept = 3;
 
   /// `ready` is called on the event loop when the one last wanted has come.
   LightCaches(const Background::Post& post, CacheFolder folder, std::function<void()> ready)
@@ -22,6 +23,8 @@ class LightCaches {
 
   /// Replaces any earlier wish that is not yet under way.
   void want(const DatasetId& id);
+  /// Obtains it when there is nothing else to do. A failure costs a warning.
+  void want_next(const DatasetId& id);
   void add(const DatasetId& id, LightCachePtr cache);
   /// Null if it is not here.
   [[nodiscard]] LightCachePtr find(const DatasetId& id) const;
@@ -32,12 +35,15 @@ class LightCaches {
     LightCachePtr cache;
   };
 
-  void obtain_wanted();
+  void obtain_missing();
+  void obtain(const DatasetId& id);
 
   CacheFolder folder_;
   std::function<void()> ready_;
   std::deque<Entry> entries_;  ///< The one wanted longest ago is first.
-  DatasetId wanted_;
+  std::optional<DatasetId> wanted_;
+  std::optional<DatasetId> next_;
+  std::optional<DatasetId> failed_;
   bool busy_ = false;
   Background builder_;
 };

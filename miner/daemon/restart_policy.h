@@ -1,25 +1,40 @@
 #pragma once
 
-#include <optional>
+#include <algorithm>
 
 #include "miner/clock.h"
 
 namespace dagmine {
+
+enum class Ending {
+  blameless,      ///< We ended it, or someone else did once it had passed its self-test.
+  fault,          ///< It crashed, hung, or was killed before it got that far.
+  wrong_answers,  ///< Wrong shares, or a damaged dataset.
+};
 
 /// When to start a device's worker again.
 class RestartPolicy {
  public:
   /// This many failures in a row park the device.
   static constexpr int max_failures = 6;
-  /// A worker that hashed for this long ends the row.
-  static constexpr std::chrono::seconds proof_of_health{10};
+  /// What parked it may pass, so it gets one try after this long.
+  static constexpr std::chrono::minutes parked_for{10};
+  /// A worker that hashed for this long ends the row. Wrong answers take longer to show.
+  static constexpr std::chrono::seconds proof_of_life{10};
+  static constexpr std::chrono::minutes proof_of_soundness{10};
 
-  /// Returns the delay: none at first, then 1 s and doubling. Nothing means park the device.
-  std::optional<Clock::duration> after_failure(Clock::duration hashed_for) {
-    failures_ = hashed_for >= proof_of_health ? 1 : failures_ + 1;
-    if (failures_ >= max_failures) return std::nullopt;
-    return std::chrono::seconds((1 << (failures_ - 1)) / 2);
+  /// No delay at first, then 1 s and doubling, and then `parked_for`.
+  Clock::duration delay_after(Ending ending, Clock::duration hashed_for) {
+    const Clock::duration proof = ending == Ending::fault ? proof_of_life : proof_of_soundness;
+    if (ending == Ending::blameless) {
+      failures_ = 0;
+      return {};
+    }
+    failures_ = hashed_for >= proof ? 1 : std::min(failures_ + 1, max_failures);
+    return parks() ? parked_for : std::chrono::seconds((1 << (failures_ - 1)) / 2);
   }
+
+  [[nodiscard]] bool parks() const { return failures_ == max_failures; }
 
  private:
   int failures_ = 0;

@@ -1,6 +1,9 @@
 #include "miner/daemon/rig.h"
 
+#include <algorithm>
+
 #include "miner/console/log.h"
+#include "pool/text.h"
 
 namespace dagmine {
 namespace {
@@ -12,41 +15,109 @@ std::uint64_t random_seed() {
   return std::uint64_t{source()} << 32 | source();
 }
 
+bool is_same_device(const Device& a, const Device& b) {
+  return a.driver == b.driver && a.index_in_driver == b.index_in_driver;
+}
+
+/// Without what this back end ignores.
+EngineOptions as_seen_by(Backend backend, EngineOptions options) {
+  if (backend == Backend::cpu) {
+    return {.tuning = {.batch_size = options.tuning.batch_size},
+            .cpu_threads = options.cpu_threads};
+  }
+  options.cpu_threads = 0;
+  return options;
+}
+
 }  // namespace
 
-Rig::Rig(const std::vector<Device>& devices, Launcher& launcher, const LightCaches& caches,
-         const Background::Post& post, Submit submit)
-    : caches_(caches),
-      submit_(std::move(submit)),
-      farm_(devices.size(), random_seed()),
-      verifier_(post,
-                [this](const pool::Share& share, bool correct) { verified(share, correct); }) {
-  for (const Device& device : devices) {
-    log::info("{}: {}, {}", device.info.id(), device.info.name,
-              format_size(device.info.total_memory_bytes));
-    const std::size_t number = supervisors_.size();
-    const auto readable = [this, number] { supervisors_[number].read(Clock::now()); };
-    supervisors_.emplace_back(
-        device.info, number, farm_, display_,
-        Supervisor::Host{.start_worker = [&launcher, device,
-                                          readable] { return launcher.launch(device, readable); },
-                         .light_cache = [this](const DatasetId& id) { return caches_.find(id); },
-                         .verify = [this](const pool::Share& share) { verify(share); }});
+Rig::Rig(Launcher& launcher, LightCaches& caches, const Background::Post& post, Events events)
+    : launcher_(launcher),
+      caches_(caches),
+      events_(std::move(events)),
+      farm_(0, random_seed()),
+      verifier_(post, std::bind_front(&Rig::verified, this)) {}
+
+void Rig::set_devices(const std::vector<Device>& devices) {
+  for (auto entry = members_.begin(); entry != members_.end();) {
+    Member& member = entry->second;
+    if (std::ranges::any_of(devices, std::bind_front(is_same_device, member.device))) {
+      ++entry;
+      continue;
+    }
+    log::notice("{}: no longer in use", member.supervisor.id());
+    member.supervisor.stop(Clock::now());
+    farm_.remove_device(entry->first);
+    entry = members_.erase(entry);
   }
+  std::vector<Device> added = devices;
+  for (const auto& [number, member] : members_) {
+    std::erase_if(added, std::bind_front(is_same_device, member.device));
+  }
+  std::size_t number = farm_.add_devices(added.size());
+  for (const Device& device : added) add(device, number++);
   tick();
 }
 
+void Rig::add(const Device& device, std::size_t number) {
+  log::notice("{}: {}, {}", device.info.id(), device.info.name,
+              format_size(device.info.total_memory_bytes));
+  const auto readable = [this, number] {
+    Supervisor& supervisor = members_.at(number).supervisor;
+    supervisor.read(Clock::now());
+    if (supervisor.is_burying()) events_.hurry();
+  };
+  Supervisor supervisor(
+      device.info, number, farm_, display_,
+      {.start_worker = [this, device, readable] { return launcher_.launch(device, readable); },
+       .light_cache = [this](const DatasetId& id) { return caches_.find(id); },
+       .want_next = [this](const DatasetId& id) { caches_.want_next(id); },
+       .verify = std::bind_front(&Rig::verify, this)});
+  supervisor.set_limits(settings_.temperature, settings_.spare_dataset);
+  supervisor.set_paused(is_paused_);
+  members_.emplace(number, Member{device, std::move(supervisor)});
+  ids_.push_back(device.info.id());
+}
+
+void Rig::configure(const config::Devices& settings) {
+  const EngineOptions before = std::exchange(settings_, settings).engine;
+  launcher_.set_options(settings.engine);
+  for (auto& [number, member] : members_) {
+    const Backend backend = member.device.driver.backend;
+    if (as_seen_by(backend, before) != as_seen_by(backend, settings.engine)) {
+      member.supervisor.replace_worker(Clock::now());
+    }
+    member.supervisor.retry_now();
+    member.supervisor.set_limits(settings.temperature, settings.spare_dataset);
+  }
+}
+
+void Rig::set_paused(const std::optional<std::string>& id, bool is_paused) {
+  if (!id) {
+    is_paused_ = is_paused;
+  } else if (count([&](const Supervisor& device) { return device.id() == id; }) == 0) {
+    throw std::invalid_argument("no device " + pool::in_quotes(*id) + " is in use");
+  }
+  for (auto& [number, member] : members_) {
+    if (id && id != member.supervisor.id()) continue;
+    if (!is_paused) member.supervisor.retry_now();
+    member.supervisor.set_paused(is_paused);
+  }
+}
+
 void Rig::set_job(pool::JobPtr job) {
+  if (job) caches_.want(DatasetId::of(*job));
   farm_.set_job(std::move(job));
-  for (Supervisor& supervisor : supervisors_) supervisor.follow_farm();
+  light_cache_ready();
 }
 
 void Rig::light_cache_ready() {
-  for (Supervisor& supervisor : supervisors_) supervisor.follow_farm();
+  for (auto& [number, member] : members_) member.supervisor.follow_farm();
 }
 
-void Rig::verify(const pool::Share& share) {
+void Rig::verify(const pool::Share& share, Clock::time_point found) {
   if (LightCachePtr cache = caches_.find(DatasetId::of(*share.job))) {
+    found_.push_back(found);
     verifier_.verify(share, std::move(cache));
   } else {
     farm_.discard(share);
@@ -55,17 +126,21 @@ void Rig::verify(const pool::Share& share) {
 
 void Rig::verified(const pool::Share& share, bool correct) {
   farm_.verified(share, correct);
+  if (members_.contains(share.device)) {
+    members_.at(share.device).share_delay.add(Clock::now() - found_.front());
+  }
+  found_.pop_front();
   if (correct) {
-    submit_(share);
+    events_.share(share);
   } else {
-    log::warning("{}: invalid share, not sent: its hash of nonce {} is wrong",
-                 supervisors_[share.device].id(), nonce_to_hex(share.solution.nonce));
+    log::warning("{}: invalid share, not sent: its hash of nonce {} is wrong", ids_[share.device],
+                 nonce_to_hex(share.solution.nonce));
   }
 }
 
 void Rig::settle(const pool::Verdict& verdict) {
   farm_.settle(verdict);
-  const std::string& device = supervisors_[verdict.share.device].id();
+  const std::string& device = ids_[verdict.share.device];
   if (verdict.outcome == pool::Outcome::accepted) {
     log::info("{}: share accepted in {:.0f} ms", device,
               1000 * to_seconds(verdict.round_trip.value_or(0s)));
@@ -76,13 +151,13 @@ void Rig::settle(const pool::Verdict& verdict) {
 
 void Rig::tick() {
   const Clock::time_point now = Clock::now();
-  for (Supervisor& supervisor : supervisors_) supervisor.tick(now);
+  for (auto& [number, member] : members_) member.supervisor.tick(now);
   if (now >= next_drop_warning_) warn_of_drops(now);
 }
 
 void Rig::warn_of_drops(Clock::time_point now) {
   std::uint64_t dropped = 0;
-  for (std::size_t i = 0; i < supervisors_.size(); ++i) dropped += farm_.counts(i).dropped;
+  for (std::size_t i = 0; i < ids_.size(); ++i) dropped += farm_.counts(i).dropped;
   if (dropped == drops_logged_) return;
   log::warning(
       "dropped {} solutions that came too fast to verify or send; ask the pool for a higher "
@@ -93,16 +168,42 @@ void Rig::warn_of_drops(Clock::time_point now) {
 }
 
 void Rig::stop() {
-  for (Supervisor& supervisor : supervisors_) supervisor.stop(Clock::now());
+  for (auto& [number, member] : members_) member.supervisor.stop(Clock::now());
 }
 
 void Rig::close() {
   farm_.close();
   const Clock::time_point deadline = Clock::now() + 500ms;
-  for (Supervisor& supervisor : supervisors_) {
-    supervisor.wait_for_worker(
+  for (auto& [number, member] : members_) {
+    member.supervisor.wait_for_worker(
         std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()));
   }
+}
+
+std::size_t Rig::count(const std::function<bool(const Supervisor&)>& test) const {
+  return std::ranges::count_if(members_,
+                               [&](const auto& entry) { return test(entry.second.supervisor); });
+}
+
+void Rig::describe(Snapshot& snapshot) const {
+  for (std::size_t number = 0; number < ids_.size(); ++number) {
+    if (members_.contains(number)) {
+      snapshot.devices.push_back(members_.at(number).supervisor.stats(snapshot.taken));
+      snapshot.devices.back().share_delay = members_.at(number).share_delay.summary();
+    } else {
+      const Farm::Account account = farm_.of_device(number);
+      snapshot.former_shares += account.counts;
+      snapshot.former_hashes += account.tally.hashes;
+    }
+  }
+  const auto add_shares = [this](PoolStats& pool) {
+    Farm::Account account = farm_.of_pool(pool.account);
+    pool.shares = account.counts;
+    pool.tally = std::move(account.tally);
+  };
+  add_shares(snapshot.pool);
+  std::ranges::for_each(snapshot.pools, add_shares);
+  snapshot.temperature = settings_.temperature;
 }
 
 }  // namespace dagmine

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "miner/daemon/launcher.h"
 #include "miner/daemon/verifier.h"
@@ -10,11 +11,20 @@ namespace dagmine {
 /// The devices at work: jobs go in, and verified shares come out.
 class Rig {
  public:
-  using Submit = std::function<void(const pool::Share&)>;
+  struct Events {
+    std::function<void(const pool::Share&)> share;
+    /// A worker has ended. The next `tick` should come soon, and so on while `is_burying`.
+    std::function<void()> hurry;
+  };
 
-  /// Starts a worker for each device.
-  Rig(const std::vector<Device>& devices, Launcher& launcher, const LightCaches& caches,
-      const Background::Post& post, Submit submit);
+  Rig(Launcher& launcher, LightCaches& caches, const Background::Post& post, Events events);
+
+  /// Starts a worker for each new device, and ends those of the devices that are left out.
+  void set_devices(const std::vector<Device>& devices);
+  /// Only a device whose engine options change gets a new worker. Parked ones are tried again.
+  void configure(const config::Devices& settings);
+  /// With no id, every device. Throws std::invalid_argument if there is none with that id.
+  void set_paused(const std::optional<std::string>& id, bool is_paused);
 
   /// Null when the pool is gone.
   void set_job(pool::JobPtr job);
@@ -28,20 +38,35 @@ class Rig {
   /// Settles the shares that are left, and waits a moment for the workers to be gone.
   void close();
 
-  [[nodiscard]] const std::deque<Supervisor>& supervisors() const { return supervisors_; }
-  [[nodiscard]] const Farm& farm() const { return farm_; }
+  /// How many supervisors it is true of.
+  [[nodiscard]] std::size_t count(const std::function<bool(const Supervisor&)>& test) const;
+  [[nodiscard]] std::size_t size() const { return members_.size(); }
+  /// Adds the devices, and the shares of the pools that are there.
+  void describe(Snapshot& snapshot) const;
 
  private:
-  void verify(const pool::Share& share);
+  struct Member {
+    Device device;
+    Supervisor supervisor;
+    LatencyMeter share_delay;
+  };
+
+  void add(const Device& device, std::size_t number);
+  void verify(const pool::Share& share, Clock::time_point found);
   void verified(const pool::Share& share, bool correct);
   void warn_of_drops(Clock::time_point now);
 
-  const LightCaches& caches_;
-  Submit submit_;
+  Launcher& launcher_;
+  LightCaches& caches_;
+  Events events_;
+  config::Devices settings_;
+  bool is_paused_ = false;
   Farm farm_;
   ProgressDisplay display_;
-  std::deque<Supervisor> supervisors_;
+  std::map<std::size_t, Member> members_;  ///< By their numbers in the farm.
+  std::vector<std::string> ids_;           ///< The same, also of those that are gone.
   Verifier verifier_;
+  std::deque<Clock::time_point> found_;  ///< For each share with the verifier.
   std::uint64_t drops_logged_ = 0;
   Clock::time_point next_drop_warning_;
 };

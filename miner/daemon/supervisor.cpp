@@ -13,23 +13,9 @@ using namespace std::chrono_literals;
 constexpr int messages_per_turn = 32;
 /// A new worker needs the old one's memory, but one that is stuck in a driver may never end.
 constexpr auto patience_dying = 5s;
-
-void log_loaded(const std::string& device, const LoadedDataset& dataset) {
-  const LoadReport& report = dataset.report;
-  log::info("{}: dataset of {} ({}) ready, built in {:.3f} s", device, dataset.id.text(),
-            format_size(dataset.size_bytes), report.build_time.count());
-  log::info("{}: layout {}, {} segment{}: {}", device, to_string(report.layout),
-            report.segment_bytes.size(), report.segment_bytes.size() == 1 ? "" : "s",
-            report.layout_reason);
-  const Tuning& tuning = report.tuning;
-  std::string shape;  // A CPU has no work-groups.
-  if (tuning.group_size != 0) {
-    shape = ", group size " + std::to_string(tuning.group_size) + ", hashes in flight " +
-            std::to_string(tuning.hashes_in_flight);
-  }
-  log::info("{}: code path {}{}, batch size {}", device, report.code_path, shape,
-            tuning.batch_size);
-}
+constexpr auto oldest_reading = 10s;
+constexpr std::string_view unguarded =
+    "it reports no temperature, so the stop temperature cannot pause it";
 
 }  // namespace
 
@@ -40,47 +26,9 @@ Supervisor::Supervisor(DeviceInfo info, std::size_t number, Farm& farm, Progress
       number_(number),
       farm_(farm),
       display_(display),
-      host_(std::move(host)) {}
-
-/// An order that finds no room is worked out afresh at the next report or tick, so none queue up.
-template <typename T>
-bool Supervisor::send(const T& message, int file) {
-  try {
-    return run_->worker->channel().try_send(message, file);
-  } catch (const ChannelError&) {
-    return false;  // `read` will learn why.
-  }
-}
-
-void Supervisor::follow_farm() {
-  if (!is_running()) return;
-  Run& run = *run_;
-  const pool::JobPtr& job = farm_.job();
-  const auto wanted = job ? std::optional(DatasetId::of(*job)) : std::nullopt;
-  if (run.loading) {
-    if (wanted && wanted != run.loading && !run.abandoning) run.abandoning = send(AbandonLoad{});
-    return;
-  }
-
-  const bool has_dataset = run.loaded && run.loaded->id == wanted;
-  if (wanted && !has_dataset && wanted != run.refused) {
-    const LightCachePtr cache = host_.light_cache(*wanted);
-    const std::string algorithm(job->algorithm->name);
-    if (cache && send(LoadDataset{algorithm, cache->spec(), job->work.height}, cache->fd())) {
-      run.loading = wanted;
-      run.loaded.reset();
-      run.refused.reset();
-      run.ordered_job = 0;
-      return;
-    }
-  }
-  order(has_dataset ? farm_.search_for(number_) : std::nullopt);
-}
-
-void Supervisor::order(const std::optional<Search>& search) {
-  const std::uint64_t job = search ? search->job : 0;
-  if (job != run_->ordered_job && (search ? send(*search) : send(Idle{}))) run_->ordered_job = job;
-}
+      host_(std::move(host)),
+      // A processor's rate follows whatever else runs on it.
+      rate_watch_(/*may_rebuild=*/info_.is_gpu) {}
 
 void Supervisor::read(Clock::time_point now) {
   try {
@@ -89,66 +37,41 @@ void Supervisor::read(Clock::time_point now) {
       if (!message) break;
       hear(*message, now);
     }
-  } catch (const ChannelError&) {
-    kill({}, now);
+  } catch (const ChannelClosed&) {
+    kill(std::nullopt, {}, now);
+  } catch (const ChannelError& error) {
+    kill(Ending::fault, error.what(), now);
   }
   follow_farm();
 }
 
 void Supervisor::hear(const Message& message, Clock::time_point now) {
+  // These two may come from other threads, and so prove nothing of the search.
+  if (auto reading = message.as<SensorReading>()) {
+    run_->sensors = std::move(*reading);
+    run_->sensed_at = now;
+    return check_temperature();
+  }
+  if (const auto warning = message.as<Warning>()) return log::warning("{}: {}", id_, warning->text);
+
   run_->silence = {};
   if (const auto report = message.as<Searched>()) {
-    hear_searched(*report);
+    hear_searched(*report, now);
   } else if (message.as<Heartbeat>()) {
     if (!std::exchange(run_->opened, true)) log::info("{}: opened", id_);
   } else if (const auto progress = message.as<LoadProgress>()) {
     display_.update(id_, progress->stage, progress->fraction);
-  } else if (const auto warning = message.as<Warning>()) {
-    log::warning("{}: {}", id_, warning->text);
+  } else if (const auto prepared = message.as<Prepared>()) {
+    hear_prepared(*prepared);
+  } else if (const auto damage = message.as<Damage>()) {
+    kill(Ending::wrong_answers,
+         fmt::format("the dataset is damaged: item {} is wrong; is the memory overclocked?",
+                     damage->item),
+         now);
   } else if (const auto failure = message.as<Failure>()) {
-    kill(failure->reason, now);
+    kill(Ending::fault, failure->reason, now);
   } else {
     hear_load_ended(message, now);
-  }
-}
-
-void Supervisor::hear_load_ended(const Message& message, Clock::time_point now) {
-  Run& run = *run_;
-  if (!run.loading) throw ChannelError("a message came out of turn");
-  const DatasetId id = *std::exchange(run.loading, std::nullopt);
-  run.abandoning = false;
-  display_.remove(id_);
-  if (const auto report = message.as<LoadReport>()) {
-    run.loaded = {id, id.spec().dataset_bytes(), *report};
-    run.loaded_at = now;
-    log_loaded(id_, *run.loaded);
-  } else if (const auto refusal = message.as<Refusal>()) {
-    run.refused = id;
-    run.refusal = refusal->reason;
-    log::error("{}: parked until a job needs another dataset than {}: {}", id_, id.text(),
-               run.refusal);
-  } else {
-    expect<LoadAbandoned>(message);
-  }
-}
-
-void Supervisor::hear_searched(const Searched& report) {
-  hashrate_.add(report.from, report.until, report.nonces.count);
-  run_->hashed_for += report.until - report.from;
-  if (!first_hash_) {
-    first_hash_ = report.until;
-    log::info("{}: first hash {:.3f} s after the start", id_,
-              to_seconds(report.until - process_start));
-  }
-  if (std::exchange(run_->reported_job, report.job) != report.job) {
-    // A job that came before its dataset measures the build, not the switch.
-    const pool::JobPtr job = farm_.job_numbered(report.job);
-    if (job && job->received >= run_->loaded_at) job_latency_.add(report.from - job->received);
-  }
-  for (const pool::Share& share : farm_.record(number_, report)) host_.verify(share);
-  if (farm_.job() && report.job == run_->ordered_job && !farm_.search_for(number_)) {
-    log::warning("{}: idle until the next job: the pool's nonce prefix leaves no more to search",
-                 id_);
   }
 }
 
@@ -156,68 +79,125 @@ void Supervisor::tick(Clock::time_point now) {
   // If the whole program was suspended, that is not the worker's silence.
   const auto elapsed = std::min<Clock::duration>(now - std::exchange(last_tick_, now), 1s);
   if (stopped_) return;
+  if (is_held()) held_at_ = now;
   if (is_running()) check_health(elapsed, now);
-  if (run_ && run_->killed_at) bury(now);
-  if (start_at_ && now >= *start_at_) start(now);
+  if (is_burying()) bury(now);
+  if (!run_ && now >= start_at_) start(now);
   follow_farm();
+  if (is_running()) look_ahead(now);
 }
 
 void Supervisor::start(Clock::time_point now) {
-  start_at_.reset();
   if (!failure_.empty()) ++restarts_;
   try {
     run_ = Run{.worker = host_.start_worker(), .invalid_before = farm_.counts(number_).invalid};
+    if (!info_.pci_address.empty()) send(WatchSensors{info_.pci_address});
   } catch (const std::runtime_error& error) {
     failure_ = error.what();
-    plan_restart({}, now);
+    plan_restart(Ending::fault, {}, now);
   }
 }
 
 void Supervisor::check_health(Clock::duration elapsed, Clock::time_point now) {
   Run& run = *run_;
   run.silence += elapsed;
+  // Some drivers compile at a kernel's first launch, for which a preparation stops the search.
+  const bool is_loading = run.loading || run.preparing;
   const auto patience =
-      !run.opened ? patience_starting : (run.loading ? patience_loading : patience_mining);
+      !run.opened ? patience_starting : (is_loading ? patience_loading : patience_mining);
   const std::uint64_t invalid = farm_.counts(number_).invalid - run.invalid_before;
   if (run.silence > patience) {
-    kill("the worker is hung: it said nothing for " + std::to_string(patience.count()) + " s", now);
+    kill(Ending::fault,
+         fmt::format("the worker is hung: it said nothing for {} s", patience.count()), now);
   } else if (invalid >= max_invalid) {
-    kill("it gave " + std::to_string(invalid) + " wrong answers; is its memory overclocked?", now);
+    kill(Ending::wrong_answers,
+         fmt::format("it gave {} wrong answers; is its memory overclocked?", invalid), now);
+  } else if (invalid > run.invalid_audited && !run.loading && send(AuditDataset{})) {
+    run.invalid_audited = invalid;
   }
 }
 
-void Supervisor::kill(std::string reason, Clock::time_point now) {
+/// A card that gives no reading stays as it is, so a hot one stays paused through a restart.
+void Supervisor::check_temperature() {
+  const bool has_no_sensor =
+      info_.pci_address.empty() || (run_ && run_->sensed_at && !run_->sensors.celsius);
+  const bool was_unguarded = std::exchange(is_unguarded_, temperature_.stop && has_no_sensor);
+  if (is_unguarded_ && !was_unguarded) log::warning("{}: {}", id_, unguarded);
+  if (!temperature_.stop) return hot_at_.reset();
+  if (!run_ || !run_->sensors.celsius) return;
+  const double celsius = *run_->sensors.celsius;
+  if (!hot_at_ && celsius >= *temperature_.stop) {
+    hot_at_ = celsius;
+    log::warning("{}: paused at {:.0f} C, until it has cooled to {} C", id_, celsius,
+                 temperature_.resume_or_default());
+  } else if (hot_at_ && celsius <= temperature_.resume_or_default()) {
+    hot_at_.reset();
+    log::notice("{}: cooled to {:.0f} C", id_, celsius);
+  }
+}
+
+void Supervisor::kill(std::optional<Ending> ending, std::string reason, Clock::time_point now) {
   failure_ = std::move(reason);
   run_->worker->kill();
   run_->killed_at = now;
+  run_->ending = ending;
   display_.remove(id_);
 }
 
 void Supervisor::bury(Clock::time_point now) {
-  const auto ending = run_->worker->ending({});
-  if (!ending && now - *run_->killed_at < patience_dying) return;
-  if (failure_.empty()) failure_ = "the worker " + ending.value_or("is stuck");
-  // Wrong answers are no proof of health, however long it took to give them.
-  const bool sound = farm_.counts(number_).invalid - run_->invalid_before < max_invalid;
-  const Clock::duration hashed_for = sound ? run_->hashed_for : Clock::duration{};
+  const auto how = run_->worker->ending({});
+  if (!how && now - *run_->killed_at < patience_dying) return;
+  if (failure_.empty()) failure_ = "the worker " + how.value_or("is stuck");
+  // A kill during a load may be the kernel's, for lack of memory, and so would happen again.
+  const bool is_blameless =
+      run_->worker->was_killed() && run_->loaded.has_value() && !run_->preparing;
+  const Ending ending = run_->ending.value_or(is_blameless ? Ending::blameless : Ending::fault);
+  const Clock::duration hashed_for = run_->hashed_for;
+  if (run_->preparing && ending == Ending::fault) unprepared_ = run_->preparing;
   run_.reset();
-  plan_restart(hashed_for, now);
+  plan_restart(ending, hashed_for, now);
 }
 
-void Supervisor::plan_restart(Clock::duration hashed_for, Clock::time_point now) {
-  if (const auto delay = policy_.after_failure(hashed_for)) {
-    start_at_ = now + *delay;
-    log::error("{}: {}; restarting in {:.0f} s", id_, failure_, to_seconds(*delay));
+void Supervisor::plan_restart(Ending ending, Clock::duration hashed_for, Clock::time_point now) {
+  const Clock::duration delay = policy_.delay_after(ending, hashed_for);
+  start_at_ = now + delay;
+  if (policy_.parks()) {
+    log::error("{}: {}; parked for {} minutes after {} failures in a row", id_, failure_,
+               RestartPolicy::parked_for.count(), RestartPolicy::max_failures);
+  } else if (ending == Ending::blameless) {
+    log::warning("{}: {}; restarting", id_, failure_);
   } else {
-    log::error("{}: {}; parked after {} failures in a row", id_, failure_,
-               RestartPolicy::max_failures);
+    log::error("{}: {}; restarting in {:.0f} s", id_, failure_, to_seconds(delay));
   }
+}
+
+void Supervisor::set_limits(const config::TemperatureLimits& temperature, bool may_hold_spare) {
+  temperature_ = temperature;
+  may_hold_spare_ = may_hold_spare;
+  check_temperature();
+  follow_farm();
+}
+
+void Supervisor::set_paused(bool is_paused) {
+  if (std::exchange(is_paused_, is_paused) == is_paused) return;
+  log::notice("{}: {} on request", id_, is_paused ? "paused" : "resumed");
+  follow_farm();
+}
+
+void Supervisor::retry_now() {
+  start_at_ = Clock::time_point::min();
+  if (run_) run_->refused.reset();
+}
+
+void Supervisor::replace_worker(Clock::time_point now) {
+  rate_watch_ = RateWatch(info_.is_gpu);
+  if (is_running()) kill(Ending::blameless, "its settings have changed", now);
 }
 
 void Supervisor::stop(Clock::time_point now) {
   read(now);
   stopped_ = true;
-  if (is_running()) kill("stopped", now);
+  if (is_running()) kill(Ending::blameless, "stopped", now);
 }
 
 void Supervisor::wait_for_worker(std::chrono::milliseconds patience) {
@@ -229,33 +209,60 @@ DeviceState Supervisor::state() const {
   if (!is_running()) return DeviceState::restarting;
   if (!run_->opened) return DeviceState::starting;
   if (run_->loading) return DeviceState::loading;
+  if (is_held()) return DeviceState::paused;
   if (run_->refused) return DeviceState::parked;
   return run_->ordered_job != 0 ? DeviceState::mining : DeviceState::idle;
 }
 
 std::string Supervisor::reason() const {
   if (!is_running()) return failure_.empty() ? "the worker has ended" : failure_;
-  if (run_->refused) return run_->refusal;
+  if (state() == DeviceState::paused) {
+    return !hot_at_ ? "on request"
+                    : fmt::format("it reached {:.0f} C, and resumes at {} C", *hot_at_,
+                                  temperature_.resume_or_default());
+  }
+  if (state() == DeviceState::parked) return run_->refusal;
   if (state() != DeviceState::idle) return {};
   if (!farm_.job()) return "there is no job";
   return farm_.search_for(number_) ? "the light cache is not ready"
                                    : "the job's nonces are used up";
 }
 
+std::vector<std::string> Supervisor::warnings() const {
+  std::vector<std::string> all;
+  if (const auto& fall = rate_watch_.fall()) {
+    all.push_back(fmt::format("its rate fell from {} to {} with a new dataset",
+                              format_hashrate(fall->before), format_hashrate(fall->after)));
+  }
+  if (outgrown_in_days_) {
+    all.push_back(fmt::format("the dataset outgrows it in about {} days", *outgrown_in_days_));
+  }
+  if (is_unguarded_) all.emplace_back(unguarded);
+  return all;
+}
+
 DeviceStats Supervisor::stats(Clock::time_point now) const {
+  const Farm::Account account = farm_.of_device(number_);
   DeviceStats stats{.info = info_,
                     .state = state(),
                     .reason = reason(),
+                    .warnings = warnings(),
                     .restarts = restarts_,
+                    .last_failure = failure_,
                     .hashes = hashrate_.total(),
                     .hashes_counted_at = hashrate_.counted_at(),
                     .first_hash = first_hash_,
+                    .last_share = last_share_,
+                    .nonces = farm_.search_for(number_).value_or(Search{}).nonces,
                     .job_latency = job_latency_.summary(),
-                    .shares = farm_.counts(number_),
-                    .tally = farm_.of_device(number_).tally};
+                    .dataset_change = dataset_change_,
+                    .shares = account.counts,
+                    .tally = account.tally};
   if (!is_running()) return stats;
   stats.pid = run_->worker->pid();
   stats.dataset = run_->loaded;
+  stats.spare = run_->spare;
+  if (run_->sensed_at > now - oldest_reading) stats.sensors = run_->sensors;
   if (stats.state == DeviceState::mining) {
     stats.hashrate = {hashrate_.rate(10s, now), hashrate_.rate(60s, now),
                       hashrate_.rate(15min, now)};

@@ -15,6 +15,8 @@ struct DeviceChoice {
 
   /// Whether this back end's drivers must be asked.
   [[nodiscard]] bool needs(Backend candidate) const;
+
+  bool operator==(const DeviceChoice&) const = default;
 };
 
 /// At least one usable device, and no card twice. Throws UsageError if a name matches no device,

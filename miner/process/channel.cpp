@@ -49,7 +49,7 @@ bool Channel::transmit(std::string bytes, int file, bool wait) const {
   }
   while (sendmsg(fd(), &envelope.header, MSG_NOSIGNAL | (wait ? 0 : MSG_DONTWAIT)) < 0) {
     if (errno == EAGAIN && !wait) return false;
-    if (errno != EINTR) throw ChannelError("the channel is closed");
+    if (errno != EINTR) throw ChannelClosed();
   }
   return true;
 }
@@ -62,7 +62,7 @@ std::optional<Message> Channel::try_receive() const {
   // A peer that closes with messages unread causes one ECONNRESET, ahead of what it sent last.
   if (size < 0 && errno == ECONNRESET) size = recvmsg(fd(), &envelope.header, flags);
   if (size < 0 && errno == EAGAIN) return std::nullopt;
-  if (size <= 0) throw ChannelError("the channel is closed");
+  if (size <= 0) throw ChannelClosed();
 
   Message message{.bytes = std::string(buffer.data(), size)};
   const cmsghdr* const rights = CMSG_FIRSTHDR(&envelope.header);

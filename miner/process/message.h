@@ -20,6 +20,10 @@ struct ChannelError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+struct ChannelClosed : ChannelError {
+  ChannelClosed() : ChannelError("the channel is closed") {}
+};
+
 /// A value can cross if it is trivially copyable, or is a string, vector or aggregate of such.
 namespace wire {
 

@@ -78,6 +78,8 @@ std::optional<std::string> WorkerProcess::ending(std::chrono::milliseconds patie
     int status = 0;
     if (waitpid(pid_, &status, WNOHANG) != 0) {
       ending_ = describe(status);
+      was_killed_ =
+          WIFSIGNALED(status) && (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM);
     } else if (std::chrono::steady_clock::now() >= deadline) {
       break;
     } else {

@@ -32,6 +32,8 @@ class WorkerProcess {
   /// How it ended, such as "was killed by signal 11 (Segmentation fault)". Nothing if it is still
   /// there after `patience`. Once it has ended, its device's memory is free.
   std::optional<std::string> ending(std::chrono::milliseconds patience = {});
+  /// Whether `ending` found that it was by SIGKILL or SIGTERM.
+  [[nodiscard]] bool was_killed() const { return was_killed_; }
 
  private:
   WorkerProcess(std::string_view role, std::pair<Channel, Channel> ends);
@@ -39,6 +41,7 @@ class WorkerProcess {
   Channel channel_;
   pid_t pid_ = 0;
   std::optional<std::string> ending_;
+  bool was_killed_ = false;
 };
 
 /// In a worker: ties its life to the parent's, and returns the channel to it.

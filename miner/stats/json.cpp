@@ -57,6 +57,9 @@ Json latency_json(const LatencySummary& latency) {
   Json json;
   json["p50"] = latency.count > 0 ? Json(1000 * to_seconds(latency.p50)) : Json();
   json["p99"] = latency.count > 0 ? Json(1000 * to_seconds(latency.p99)) : Json();
+  json["mean"] = latency.count > 0
+                     ? Json(1000 * to_seconds(latency.sum) / static_cast<double>(latency.count))
+                     : Json();
   json["count"] = latency.count;
   return json;
 }
@@ -78,6 +81,19 @@ Json dataset_json(const LoadedDataset& dataset) {
   return json;
 }
 
+Json sensors_json(const DeviceStats& device) {
+  const SensorReading& sensors = device.sensors;
+  Json json;
+  json["temperature_celsius"] = or_null(sensors.celsius);
+  json["fan_percent"] = or_null(sensors.fan_percent);
+  json["power_watts"] = or_null(sensors.watts);
+  json["core_clock_mhz"] = or_null(sensors.core_clock_mhz);
+  json["memory_clock_mhz"] = or_null(sensors.memory_clock_mhz);
+  json["hashes_per_joule"] = or_null(device.hashes_per_joule());
+  json["throttled"] = sensors.throttled;
+  return json;
+}
+
 Json device_json(const DeviceStats& device, Clock::time_point started, Clock::time_point now) {
   Json json;
   json["id"] = device.info.id();
@@ -86,16 +102,27 @@ Json device_json(const DeviceStats& device, Clock::time_point started, Clock::ti
   json["pci_address"] = or_null(device.info.pci_address);
   json["state"] = to_string(device.state);
   json["reason"] = or_null(device.reason);
+  json["warnings"] = device.warnings;
   json["pid"] = or_null(device.pid);
   json["restarts"] = device.restarts;
+  json["last_failure"] = or_null(device.last_failure);
   add_hashrates(json, device.hashrate);
   json["hashes"] = device.hashes;
   json["hashes_at_seconds"] = seconds_since(started, device.hashes_counted_at);
   json["first_hash_seconds"] = seconds_since(started, device.first_hash);
   json["job_latency_ms"] = latency_json(device.job_latency);
+  json["share_delay_ms"] = latency_json(device.share_delay);
   json["shares"] = shares_json(device.shares);
   add_tally(json, device.tally, now - device.first_hash.value_or(now));
   json["dataset"] = device.dataset ? dataset_json(*device.dataset) : Json();
+  json["spare_dataset"] = nullptr;
+  if (device.spare) {
+    json["spare_dataset"]["algorithm"] = device.spare->algorithm->name;
+    json["spare_dataset"]["epoch"] = device.spare->epoch.number;
+  }
+  json["dataset_change_ms"] =
+      device.dataset_change ? Json(1000 * to_seconds(*device.dataset_change)) : Json();
+  json["sensors"] = sensors_json(device);
   return json;
 }
 
@@ -123,6 +150,10 @@ Json job_json(const pool::Job& job, Clock::time_point now) {
   return json;
 }
 
+std::string text_of(const Json& json, int indent = 2) {
+  return json.dump(indent, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
 }  // namespace
 
 std::string to_json(const Snapshot& snapshot) {
@@ -137,12 +168,32 @@ std::string to_json(const Snapshot& snapshot) {
   json["pool"] = pool_json(snapshot.pool);
   json["pools"] = Json::array();
   for (const PoolStats& pool : snapshot.pools) json["pools"].push_back(pool_json(pool));
+  json["pool_switches"] = snapshot.pool_switches;
+  json["reloads"] = snapshot.reloads;
+  json["reload_error"] = or_null(snapshot.reload_error);
   json["job"] = snapshot.job ? job_json(*snapshot.job, snapshot.taken) : Json();
   json["devices"] = Json::array();
   for (const DeviceStats& device : snapshot.devices) {
     json["devices"].push_back(device_json(device, snapshot.started, snapshot.taken));
   }
-  return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+  return text_of(json);
+}
+
+std::string to_json(const History& history) {
+  Json json;
+  json["step_seconds"] = to_seconds(history.step());
+  json["hashrate"] = history.points();
+  return text_of(json, -1);
+}
+
+std::string to_json(const std::vector<log::Event>& events) {
+  Json json = Json::array();
+  for (const log::Event& event : events) {
+    json.push_back({{"time", Seconds(event.time.time_since_epoch()).count()},
+                    {"level", to_string(event.level)},
+                    {"text", event.text}});
+  }
+  return text_of(json);
 }
 
 }  // namespace dagmine

@@ -46,6 +46,7 @@ void LatencyMeter::add(Clock::duration latency) {
   samples_.push_back(latency);
   if (samples_.size() > kept) samples_.pop_front();
   ++count_;
+  sum_ += latency;
 }
 
 LatencySummary LatencyMeter::summary() const {
@@ -55,7 +56,7 @@ LatencySummary LatencyMeter::summary() const {
   const auto nearest_rank = [&](std::size_t percent) {
     return sorted[(sorted.size() * percent + 99) / 100 - 1];
   };
-  return {nearest_rank(50), nearest_rank(99), count_};
+  return {nearest_rank(50), nearest_rank(99), count_, sum_};
 }
 
 }  // namespace dagmine

@@ -40,7 +40,9 @@ class HashrateMeter {
 struct LatencySummary {
   Clock::duration p50{};
   Clock::duration p99{};
-  std::uint64_t count = 0;  ///< Of all samples, also those no longer kept.
+  /// These two are of all samples, also those no longer kept.
+  std::uint64_t count = 0;
+  Clock::duration sum{};
 };
 
 class LatencyMeter {
@@ -54,6 +56,7 @@ class LatencyMeter {
  private:
   std::deque<Clock::duration> samples_;
   std::uint64_t count_ = 0;
+  Clock::duration sum_{};
 };
 
 }  // namespace dagmine

@@ -1,6 +1,7 @@
 #include "miner/stats/sensors.h"
 
 #include <array>
+#include <fstream>
 #include <utility>
 
 #include "kernels/engine.h"
@@ -9,6 +10,7 @@ namespace dagmine {
 namespace {
 
 // NVML's own numbers. Its header is not packaged everywhere, and these few never change.
+constexpr int core_temperature = 0;
 constexpr int sm_clock = 1;
 constexpr int memory_clock = 2;
 constexpr std::array<std::pair<unsigned long long, std::string_view>, 4> throttle_bits{{
@@ -26,10 +28,30 @@ bool call(const SharedLibrary& nvml, const char* name, Arguments... arguments) t
   return false;
 }
 
+/// The units are those of the kernel's Documentation/gpu/amdgpu/thermal.rst.
+SensorReading read_hwmon(const std::filesystem::path& folder) {
+  const auto read = [&](const char* name, double unit) -> std::optional<double> {
+    std::int64_t number = 0;
+    if (!(std::ifstream(folder / name) >> number)) return std::nullopt;
+    return static_cast<double>(number) / unit;
+  };
+  SensorReading reading{.celsius = read("temp1_input", 1e3),
+                        .fan_percent = read("pwm1", 2.55),
+                        .watts = read("power1_average", 1e6),
+                        .core_clock_mhz = read("freq1_input", 1e6),
+                        .memory_clock_mhz = read("freq2_input", 1e6)};
+  if (!reading.watts) reading.watts = read("power1_input", 1e6);
+  return reading;
+}
+
 }  // namespace
 
-Sensors::Sensors(const std::string& pci_address, const std::string& library) {
+Sensors::Sensors(const std::string& pci_address, const std::string& library,
+                 const std::filesystem::path& pci_folder) {
   if (pci_address.empty()) return;
+  std::error_code absent;
+  const std::filesystem::directory_iterator monitors(pci_folder / pci_address / "hwmon", absent);
+  if (monitors != end(monitors)) hwmon_ = monitors->path();
   try {
     nvml_.emplace(library);
   } catch (const DeviceError&) {
@@ -42,10 +64,13 @@ Sensors::Sensors(const std::string& pci_address, const std::string& library) {
 }
 
 SensorReading Sensors::read() const {
-  SensorReading reading;
-  if (!nvml_) return reading;
+  if (!nvml_) return hwmon_.empty() ? SensorReading{} : read_hwmon(hwmon_);
 
+  SensorReading reading;
   unsigned value = 0;
+  if (call(*nvml_, "nvmlDeviceGetTemperature", card_, core_temperature, &value))
+    reading.celsius = value;
+  if (call(*nvml_, "nvmlDeviceGetFanSpeed", card_, &value)) reading.fan_percent = value;
   if (call(*nvml_, "nvmlDeviceGetPowerUsage", card_, &value)) reading.watts = value / 1000.0;
   if (call(*nvml_, "nvmlDeviceGetClockInfo", card_, sm_clock, &value)) {
     reading.core_clock_mhz = value;

@@ -1,12 +1,20 @@
 #include "miner/stats/snapshot.h"
 
+#include <fmt/format.h>
+
 #include <array>
 
 namespace dagmine {
 
 std::string_view to_string(DeviceState state) {
-  constexpr std::array names{"starting", "loading", "mining", "idle", "restarting", "parked"};
+  constexpr std::array names{"starting", "loading",    "mining", "idle",
+                             "paused",   "restarting", "parked"};
   return names.at(static_cast<std::size_t>(state));
+}
+
+std::optional<double> DeviceStats::hashes_per_joule() const {
+  if (sensors.watts.value_or(0) <= 0) return std::nullopt;
+  return hashrate.last_10s / *sensors.watts;
 }
 
 Hashrates Snapshot::hashrate() const {
@@ -20,13 +28,13 @@ Hashrates Snapshot::hashrate() const {
 }
 
 std::uint64_t Snapshot::hashes() const {
-  std::uint64_t sum = 0;
+  std::uint64_t sum = former_hashes;
   for (const DeviceStats& device : devices) sum += device.hashes;
   return sum;
 }
 
 ShareCounts Snapshot::shares() const {
-  ShareCounts sum;
+  ShareCounts sum = former_shares;
   for (const DeviceStats& device : devices) sum += device.shares;
   return sum;
 }
@@ -59,6 +67,26 @@ std::string status_line(const Snapshot& snapshot) {
   }
   if (!snapshot.pool.connected) line += " | no pool";
   return line;
+}
+
+std::vector<std::string> status_table(const Snapshot& snapshot) {
+  constexpr std::string_view row =
+      "{:<9} {:<10} {:>11} {:>11} {:>4} {:>4} {:>5} {:>8} {:>8} {:>7} {:>8}{}";
+  const auto whole = [](const std::optional<double>& value) {
+    return value ? fmt::format("{:.0f}", *value) : "-";
+  };
+  std::vector rows{fmt::format(row, "device", "state", "10 s", "15 min", "C", "fan%", "W",
+                               "accepted", "rejected", "invalid", "restarts", "")};
+  for (const DeviceStats& device : snapshot.devices) {
+    const SensorReading& sensors = device.sensors;
+    rows.push_back(fmt::format(
+        row, device.info.id(), to_string(device.state), format_hashrate(device.hashrate.last_10s),
+        format_hashrate(device.hashrate.last_15m), whole(sensors.celsius),
+        whole(sensors.fan_percent), whole(sensors.watts), device.shares.accepted,
+        device.shares.rejected, device.shares.invalid, device.restarts,
+        device.reason.empty() ? "" : "  " + device.reason.substr(0, 200)));
+  }
+  return rows;
 }
 
 }  // namespace dagmine

@@ -6,16 +6,24 @@
 #include <string_view>
 #include <vector>
 
+#include "config/config.h"
 #include "kernels/device_info.h"
 #include "kernels/engine.h"
+#include "miner/console/log.h"
 #include "miner/daemon/dataset_id.h"
+#include "miner/stats/history.h"
 #include "miner/stats/meters.h"
+#include "miner/stats/sensors.h"
 #include "miner/stats/share_counts.h"
 #include "miner/stats/tally.h"
 
 namespace dagmine {
 
-enum class DeviceState { starting, loading, mining, idle, restarting, parked };
+enum class DeviceState { starting, loading, mining, idle, paused, restarting, parked };
+
+inline constexpr DeviceState all_device_states[] = {
+    DeviceState::starting, DeviceState::loading,    DeviceState::mining, DeviceState::idle,
+    DeviceState::paused,   DeviceState::restarting, DeviceState::parked};
 
 std::string_view to_string(DeviceState state);
 
@@ -34,20 +42,31 @@ struct LoadedDataset {
 struct DeviceStats {
   DeviceInfo info;
   DeviceState state = DeviceState::starting;
-  std::string reason;  ///< Why it is idle, restarting or parked.
+  std::string reason;  ///< Why it is idle, paused, restarting or parked.
+  std::vector<std::string> warnings;
   std::optional<int> pid;
   std::uint64_t restarts = 0;
+  std::string last_failure;
   Hashrates hashrate;
   std::uint64_t hashes = 0;
   std::optional<Clock::time_point> hashes_counted_at;
   std::optional<Clock::time_point> first_hash;
+  std::optional<Clock::time_point> last_share;
+  NonceRange nonces;  ///< What is left of its part of the job.
   LatencySummary job_latency;
+  LatencySummary share_delay;
+  std::optional<Clock::duration> dataset_change;  ///< The hashing time that the last one cost.
   ShareCounts shares;
   Tally tally;
   std::optional<LoadedDataset> dataset;
+  std::optional<DatasetId> spare;
+  SensorReading sensors;
+
+  [[nodiscard]] std::optional<double> hashes_per_joule() const;
 };
 
 struct PoolStats {
+  std::size_t account = 0;  ///< What its jobs have as `pool`.
   std::string url;
   bool connected = false;
   std::string dialect;
@@ -67,6 +86,13 @@ struct Snapshot {
   PoolStats pool;  ///< The one in use, or being tried.
   std::vector<DeviceStats> devices;
   std::vector<PoolStats> pools;
+  std::uint64_t pool_switches = 0;
+  std::uint64_t epoch_changes = 0;
+  config::TemperatureLimits temperature;
+  std::uint64_t reloads = 0;
+  std::string reload_error;   ///< Why the last one was refused.
+  ShareCounts former_shares;  ///< Of the devices that a reload took away.
+  std::uint64_t former_hashes = 0;
 
   /// These are over all devices.
   [[nodiscard]] Hashrates hashrate() const;
@@ -78,7 +104,13 @@ struct Snapshot {
 /// "12 accepted, 0 rejected, 0 stale, 0 invalid", and the other counts unless they are 0.
 std::string to_string(const ShareCounts& counts);
 std::string status_line(const Snapshot& snapshot);
-/// The body of GET /api/v1/stats.
+/// A heading, and a row for each device.
+std::vector<std::string> status_table(const Snapshot& snapshot);
+
+/// The bodies of the HTTP API.
 std::string to_json(const Snapshot& snapshot);
+std::string to_json(const History& history);
+std::string to_json(const std::vector<log::Event>& events);
+std::string to_prometheus(const Snapshot& snapshot);
 
 }  // namespace dagmine

@@ -26,6 +26,10 @@ struct LoadDataset {
   std::string algorithm;
   DatasetSpec spec;
   std::uint64_t height = 0;  ///< The one that will be mined first.
+
+  [[nodiscard]] bool is_same_dataset(const LoadDataset& other) const {
+    return algorithm == other.algorithm && spec == other.spec;
+  }
 };
 
 /// From a worker, for the log.

@@ -1,10 +1,14 @@
 #include "miner/worker/mining_loop.h"
 
 #include <algorithm>
+#include <condition_variable>
 #include <deque>
 #include <map>
+#include <thread>
 
-#include "miner/worker/mining_messages.h"
+#include "miner/stats/sensors.h"
+#include "miner/worker/audit.h"
+#include "miner/worker/datasets.h"
 #include "miner/worker/serve.h"
 
 namespace dagmine {
@@ -12,26 +16,49 @@ namespace {
 
 constexpr std::chrono::milliseconds report_interval{250};
 constexpr std::chrono::seconds heartbeat_interval{1};
+constexpr std::chrono::seconds sensor_interval{2};
 
 struct Abandoned : std::exception {};
 
-/// One thread does it all, so every message is also proof that the device is not hung. Looking at
-/// the channel once for each batch is as prompt as a second thread could be.
+/// The driver may take its time over a reading, so this has a thread of its own. It begins with a
+/// wait, to keep out of the way of the first load.
+void report_sensors(const std::stop_token& stop, const Channel& supervisor,
+                    const std::string& pci_address) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any alarm;
+  std::optional<Sensors> sensors;
+  while (!alarm.wait_for(lock, stop, sensor_interval, [&] { return stop.stop_requested(); })) {
+    if (!sensors) sensors.emplace(pci_address);
+    try {
+      supervisor.send(sensors->read());
+    } catch (const ChannelError&) {
+      return;
+    }
+  }
+}
+
+/// One thread searches and reports, so a report is also proof that the device is not hung. Looking
+/// at the channel once for each batch is as prompt as a second thread could be.
 class MiningLoop {
  public:
-  MiningLoop(const Channel& supervisor, Engine& engine)
-      : supervisor_(supervisor), engine_(engine) {}
+  MiningLoop(const Channel& supervisor, const OpenEngine& open)
+      : supervisor_(supervisor), datasets_(open) {}
 
   [[noreturn]] void run() {
     supervisor_.send(Heartbeat{});
     for (;;) {
-      if (in_flight_.empty()) {
-        wait_for_orders();
+      if (!in_flight_.empty()) {
+        finish_batch();
+      } else if (load_) {
+        load(*std::exchange(load_, std::nullopt));
+      } else if (datasets_.preparation_needs_device()) {
+        finish_preparing();
         take_orders();
       } else {
-        finish_batch();
+        wait_for_orders();
+        take_orders();
       }
-      if (load_ && in_flight_.empty()) load(*std::exchange(load_, std::nullopt));
     }
   }
 
@@ -51,6 +78,7 @@ class MiningLoop {
       if (!message) break;
       obey(std::move(*message));
     }
+    if (datasets_.preparation_needs_device()) return;
     while (search_.nonces.count > 0 && in_flight_.size() < Engine::max_in_flight) submit();
   }
 
@@ -59,6 +87,12 @@ class MiningLoop {
       start(*search);
     } else if (message.as<Idle>()) {
       search_ = {};
+    } else if (const auto next = message.as<PrepareDataset>()) {
+      datasets_.prepare(next->dataset, {next->dataset.spec, std::move(message.file)});
+    } else if (message.as<AuditDataset>()) {
+      audit_.be_thorough();
+    } else if (const auto watch = message.as<WatchSensors>()) {
+      sensors_ = std::jthread(report_sensors, std::cref(supervisor_), watch->pci_address);
     } else if (!message.as<AbandonLoad>()) {  // It may come just after its load has ended.
       search_ = {};
       load_ = std::move(message);
@@ -76,8 +110,9 @@ class MiningLoop {
 
   void submit() {
     NonceRange& left = search_.nonces;
-    const NonceRange nonces{left.first, std::min(left.count, batch_size_)};
-    engine_.submit({search_.work, nonces});
+    const NonceRange nonces{left.first,
+                            std::min<std::uint64_t>(left.count, datasets_.batch_size())};
+    datasets_.engine().submit({search_.work, nonces});
     // Only now, so that a wait for a period's program counts as latency and not as hashing.
     if (in_flight_.empty()) batch_began_ = Clock::now();
     in_flight_.push_back(search_.job);
@@ -87,7 +122,7 @@ class MiningLoop {
   }
 
   void finish_batch() {
-    BatchResult result = engine_.collect();
+    BatchResult result = datasets_.engine().collect();
     const Clock::time_point now = Clock::now();
     const Clock::time_point began = std::exchange(batch_began_, now);
     const std::uint64_t job = in_flight_.front();
@@ -107,9 +142,23 @@ class MiningLoop {
       supervisor_.send(report_);
       report_.nonces = {};
     }
+    if (const auto item = audit_.step(datasets_.engine(), datasets_.light(), now)) {
+      supervisor_.send(Damage{*item});
+    }
   }
 
-  void load(Message request) {
+  void finish_preparing() {
+    try {
+      datasets_.finish_preparing(
+          [this](std::string_view, double) { supervisor_.send(Heartbeat{}); });
+      supervisor_.send(Prepared{});
+    } catch (const DoesNotFit& error) {
+      supervisor_.send(Prepared{error.what()});
+    }
+  }
+
+  void load(Message order) {
+    const auto request = expect<SwitchDataset>(order);
     const Progress forward = progress_to(supervisor_);
     const Progress progress = [&](std::string_view stage, double fraction) {
       // The supervisor sends nothing else until it has an answer.
@@ -120,9 +169,9 @@ class MiningLoop {
       forward(stage, fraction);
     };
     try {
-      const LoadReport report = load_requested_dataset(engine_, std::move(request), progress);
-      batch_size_ = report.tuning.batch_size;
-      supervisor_.send(report);
+      supervisor_.send(
+          datasets_.load(request, {request.dataset.spec, std::move(order.file)}, progress));
+      audit_.be_thorough();
     } catch (const DoesNotFit& error) {
       supervisor_.send(Refusal{error.what()});
     } catch (const Abandoned&) {
@@ -131,9 +180,10 @@ class MiningLoop {
   }
 
   const Channel& supervisor_;
-  Engine& engine_;
-  std::optional<Message> load_;  ///< Waits for the batches in flight to end.
-  std::uint64_t batch_size_ = 1;
+  Datasets datasets_;
+  Audit audit_;
+  std::jthread sensors_;
+  std::optional<Message> load_;                        ///< Waits for the batches in flight to end.
   Search search_;                                      ///< Its nonces are those not yet submitted.
   std::map<std::uint64_t, std::uint64_t> next_nonce_;  ///< By space.
   std::deque<std::uint64_t> in_flight_;                ///< The job of each batch.
@@ -143,12 +193,23 @@ class MiningLoop {
 
 }  // namespace
 
-void run_mining_loop(const Channel& supervisor, Engine& engine) {
-  MiningLoop(supervisor, engine).run();
+void run_mining_loop(const Channel& supervisor, const OpenEngine& open) {
+  MiningLoop loop(supervisor, open);
+  try {
+    loop.run();
+  } catch (const DeviceError& error) {
+    // Now, because a failed device may never let go of its threads and memory.
+    supervisor.send(Failure{std::string(error.what()).substr(0, max_text_bytes)});
+    throw;
+  }
 }
 
 void serve_mining(const Channel& supervisor) {
-  run_mining_loop(supervisor, *open_requested_engine(supervisor));
+  const auto request = expect<OpenDevice>(supervisor.receive());
+  run_mining_loop(supervisor, [&] {
+    return open_engine(request.driver, request.index_in_driver, request.options,
+                       engine_host(supervisor, request));
+  });
 }
 
 }  // namespace dagmine

@@ -11,6 +11,43 @@ namespace dagmine {
 /// How many of the latest nonce spaces both sides remember their place in.
 inline constexpr std::size_t remembered_spaces = 256;
 
+/// To a worker, with the light cache's file: mine this from now on. The answer is `Loaded`, a
+/// `Refusal` or `LoadAbandoned`, and until then the worker may be sent only `AbandonLoad`.
+struct SwitchDataset {
+  LoadDataset dataset;
+  bool keeps_last = false;  ///< As the spare, if there is room.
+};
+
+struct Loaded {
+  LoadReport report;
+  std::uint64_t size_bytes = 0;
+  bool was_ready = false;  ///< Nothing had to be built.
+  bool has_spare = false;
+};
+
+/// To a worker, with the light cache's file: build this as the spare, and go on searching. The
+/// answer is `Prepared`, unless a `SwitchDataset` comes first.
+struct PrepareDataset {
+  LoadDataset dataset;
+};
+
+struct Prepared {
+  std::string refusal;  ///< Empty if it fits.
+};
+
+/// To a worker: check many items of the dataset now.
+struct AuditDataset {};
+
+/// From a worker, whenever it finds an item that differs from the reference.
+struct Damage {
+  std::uint32_t item = 0;
+};
+
+/// To a worker: send a `SensorReading` every few seconds.
+struct WatchSensors {
+  std::string pci_address;
+};
+
 /// To a worker that has the job's dataset: search this, in place of whatever came before.
 struct Search {
   std::uint64_t job = 0;  ///< Counts up from 1.
@@ -27,7 +64,6 @@ struct Idle {};
 /// To a worker: the dataset that it is loading is no longer wanted.
 struct AbandonLoad {};
 
-/// From a worker: a third answer to `LoadDataset`.
 struct LoadAbandoned {};
 
 /// From a worker: once its device is open, and then every second while it is idle.

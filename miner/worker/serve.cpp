@@ -1,17 +1,20 @@
 #include "miner/worker/serve.h"
 
 #include "miner/light_cache.h"
-#include "miner/worker/messages.h"
 
 namespace dagmine {
 
-std::unique_ptr<Engine> open_requested_engine(const Channel& parent) {
-  const auto request = expect<OpenDevice>(parent.receive());
+EngineHost engine_host(const Channel& parent, const OpenDevice& request) {
   const auto warn = [&parent](const std::string& text) {
     parent.send(Warning{text.substr(0, max_text_bytes)});
   };
+  return {CacheFolder(request.cache_dir, warn), warn};
+}
+
+std::unique_ptr<Engine> open_requested_engine(const Channel& parent) {
+  const auto request = expect<OpenDevice>(parent.receive());
   return open_engine(request.driver, request.index_in_driver, request.options,
-                     {CacheFolder(request.cache_dir, warn), warn});
+                     engine_host(parent, request));
 }
 
 Progress progress_to(const Channel& parent) {

@@ -5,10 +5,14 @@
 
 #include "kernels/engine.h"
 #include "miner/process/channel.h"
+#include "miner/worker/messages.h"
 
 namespace dagmine {
 
-/// Waits for `OpenDevice`, and opens it. The engine's warnings go to the parent.
+/// Its warnings go to the parent.
+EngineHost engine_host(const Channel& parent, const OpenDevice& request);
+
+/// Waits for `OpenDevice`, and opens it.
 std::unique_ptr<Engine> open_requested_engine(const Channel& parent);
 
 /// Passes progress to the parent: each new stage, and otherwise at most ten times a second.

@@ -1,8 +1,30 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
 add_library(faulty_driver MODULE faulty_driver.cpp)
+add_library(warm_nvml SHARED warm_nvml.cpp)
+set_target_properties(warm_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/warm_nvml)
+add_executable(faulty_dagmine faulty_dagmine.cpp)
+target_link_libraries(faulty_dagmine PRIVATE dagmine_program dagmine_gpu)
+
+add_library(e2e_support STATIC program.cpp)
+target_link_libraries(e2e_support PUBLIC dagmine_host dagmine_demo_pool dagmine_test_support
+                      nlohmann_json::nlohmann_json GTest::gtest)
+target_compile_definitions(e2e_support PUBLIC DAGMINE_PROGRAM="$<TARGET_FILE:dagmine>"
+                           DAGMINE_FAULTY_DRIVER="$<TARGET_FILE:faulty_driver>")
 
 dagmine_test(e2e_tests
-  SOURCES commands_test.cpp daemon_test.cpp pools_test.cpp program.cpp
-  LIBRARIES dagmine_host dagmine_test_servers)
-target_compile_definitions(e2e_tests PRIVATE DAGMINE_PROGRAM="$<TARGET_FILE:dagmine>"
-                           DAGMINE_FAULTY_DRIVER="$<TARGET_FILE:faulty_driver>")
-add_dependencies(e2e_tests dagmine faulty_driver)
+  SOURCES commands_test.cpp daemon_test.cpp healing_test.cpp monitoring_test.cpp pools_test.cpp
+          service_test.cpp
+  LIBRARIES e2e_support dagmine_daemon dagmine_test_servers)
+target_compile_definitions(e2e_tests PRIVATE
+  DAGMINE_FAULTY_PROGRAM="$<TARGET_FILE:faulty_dagmine>"
+  DAGMINE_WARM_NVML="$<TARGET_FILE_DIR:warm_nvml>"
+  DAGMINE_UNIT="${PROJECT_SOURCE_DIR}/packaging/systemd/dagmine.service")
+add_dependencies(e2e_tests dagmine faulty_dagmine faulty_driver warm_nvml)
+
+# These two take too long, or need a GPU, and so are not run with the tests.
+foreach(program soak gpu_service_check)
+  add_executable(${program} ${program}.cpp)
+  target_link_libraries(${program} PRIVATE e2e_support)
+endforeach()

@@ -97,6 +97,15 @@ bool Program::logs(const std::string& text) const {
   return eventually([&] { return log().find(text) != std::string::npos; });
 }
 
+std::uint16_t Program::logged_port(const std::string& words) const {
+  const std::string start = words + "127.0.0.1:";
+  const auto is_logged = [&] { return log().find('\n', log().find(start)) != std::string::npos; };
+  if (!eventually([&] { return is_logged() || !is_alive(pid_); }) || !is_logged()) {
+    throw std::runtime_error("the program did not start: " + log());
+  }
+  return static_cast<std::uint16_t>(std::stoi(log().substr(log().find(start) + start.size())));
+}
+
 std::vector<std::string> with_faulty_driver(const TempFolder& folder, bool hangs) {
   std::ofstream(folder.path() / "faulty.icd") << DAGMINE_FAULTY_DRIVER << '\n';
   std::vector<std::string> environment{"OCL_ICD_VENDORS=" + folder.path().string()};

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
@@ -37,6 +38,8 @@ class Program {
   [[nodiscard]] std::string output() const;
   [[nodiscard]] std::string log() const;
   [[nodiscard]] bool logs(const std::string& text) const;
+  /// The port of the address on 127.0.0.1 that it logs after these words. Throws if it never does.
+  [[nodiscard]] std::uint16_t logged_port(const std::string& words) const;
 
  private:
   TempFolder folder_;

@@ -32,6 +32,24 @@ TEST(Farm, DevicesGetDisjointRangesWithinThePrefix) {
   }
 }
 
+TEST(Farm, ADeviceThatJoinsSharesTheJobInHandAndOneThatLeavesGetsNoMore) {
+  Farm farm(0, 1);
+  farm.set_job(shared(tiny_job(1)));
+  farm.add_devices(1);
+  const Search alone = farm.search_for(0).value();
+  EXPECT_EQ(alone.nonces, (NonceRange{0xabULL << 56, 1ULL << 56}));
+
+  EXPECT_EQ(farm.add_devices(1), 1);
+  EXPECT_NE(farm.search_for(0)->job, alone.job) << "or the worker would keep its old range";
+  EXPECT_EQ(farm.search_for(0)->nonces, (NonceRange{0xab0ULL << 52, 1ULL << 55}));
+  EXPECT_EQ(farm.search_for(1)->nonces, (NonceRange{0xab8ULL << 52, 1ULL << 55}));
+
+  farm.remove_device(0);
+  farm.set_job(shared(tiny_job(2)));
+  EXPECT_FALSE(farm.search_for(0));
+  EXPECT_EQ(farm.search_for(1)->nonces, alone.nonces);
+}
+
 TEST(Farm, WithNoPrefixEachRigStartsElsewhereAndNeverWraps) {
   std::set<std::uint64_t> starts;
   for (std::uint64_t seed = 0; seed < 50; ++seed) {

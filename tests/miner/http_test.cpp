@@ -1,4 +1,4 @@
-#include "miner/stats/http.h"
+#include "miner/api/http.h"
 
 #include <gmock/gmock.h>
 
@@ -15,11 +15,19 @@ using test::LoopbackClient;
 using testing::EndsWith;
 using testing::StartsWith;
 
+HttpReply echo(const HttpRequest& request) {
+  std::string text = request.authorization;
+  for (const auto& [name, value] : request.query) text.append("|" + name).append(" is " + value);
+  return {"text/plain", text};
+}
+
 class Site {
  public:
   explicit Site(const HttpLimits& limits = {})
       : server_(io_.get_executor(), {"127.0.0.1", 0},
-                {{"/page", [] { return HttpReply{"text/plain", "content"}; }}}, limits) {}
+                {{"/page", {[](const HttpRequest&) { return HttpReply{"text/plain", "content"}; }}},
+                 {"/echo", {echo, /*is_post=*/true}}},
+                limits) {}
   ~Site() { io_.stop(); }
 
   [[nodiscard]] std::uint16_t port() const { return port_; }
@@ -47,6 +55,19 @@ TEST(Http, AnswersItsOwnHostAndRefusesAnyOther) {
   }
   EXPECT_THAT(site.get("Host: localhost\r\nOrigin: http://a.invalid"), StartsWith("HTTP/1.1 403"));
   EXPECT_THAT(site.get("Host: localhost\r\nOrigin: http://localhost"), StartsWith("HTTP/1.1 200"));
+}
+
+TEST(Http, AnswersToTheNamesThatItIsGiven) {
+  const Site site({.hosts = {"rig1.lan"}});
+  EXPECT_THAT(site.get("Host: Rig1.lan:4068"), EndsWith("content"));
+  EXPECT_THAT(site.get("Host: rig1.lan.a.invalid"), StartsWith("HTTP/1.1 403"));
+}
+
+TEST(Http, APostGetsItsQueryDecodedAndCannotBeMadeWithAGet) {
+  const Site site;
+  EXPECT_THAT(site.ask("POST /echo?a=cuda%3A0&b&c=%zz%4 HTTP/1.0\r\nAuthorization: t\r\n\r\n"),
+              EndsWith("t|a is cuda:0|b is |c is %zz%4"));
+  EXPECT_THAT(site.ask("GET /echo HTTP/1.0\r\n\r\n"), StartsWith("HTTP/1.1 405"));
 }
 
 TEST(Http, SaysWhatIsWrongWithARequest) {

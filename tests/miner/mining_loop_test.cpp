@@ -2,56 +2,19 @@
 
 #include <gmock/gmock.h>
 
-#include <deque>
 #include <thread>
 
 #include "miner/light_cache.h"
 #include "miner/worker/mining_messages.h"
+#include "tests/miner/fake_engine.h"
 
 namespace dagmine {
 namespace {
 
+using test::FakeEngine;
 using testing::ElementsAre;
 
 struct EndOfTest : std::exception {};
-
-/// Batches hold 10 nonces, and multiples of 25 win.
-class FakeEngine : public Engine {
- public:
-  LoadReport load(const Algorithm&, const LightDataset&, std::uint64_t,
-                  const Progress& progress) override {
-    EXPECT_TRUE(in_flight.empty());
-    on_load();
-    progress("building", 0.5);
-    return {.tuning = {.batch_size = 10}};
-  }
-
-  void submit(const Batch& batch) override {
-    EXPECT_LT(in_flight.size(), max_in_flight);
-    in_flight.push_back(batch);
-    submitted.emplace_back(batch.work.header.bytes[0], batch.nonces.first);
-  }
-
-  BatchResult collect() override {
-    depths.push_back(in_flight.size());
-    on_collect(depths.size());
-    BatchResult result{in_flight.front()};
-    in_flight.pop_front();
-    for (auto nonce = result.batch.nonces.first; result.batch.nonces.contains(nonce); ++nonce) {
-      if (nonce % 25 == 0) result.solutions.push_back({nonce});
-    }
-    return result;
-  }
-
-  Row read_item(std::uint32_t) override { return {}; }
-  double measure_ceiling(Seconds) override { return 0; }
-
-  std::function<void()> on_load = [] {};
-  std::function<void(std::size_t number)> on_collect = [](std::size_t) {};
-  std::deque<Batch> in_flight;
-  std::vector<std::pair<int, std::uint64_t>> submitted;  ///< Header and first nonce.
-  std::vector<std::size_t> depths;                       ///< Batches in flight at each collect.
-};
 
 /// All on one thread: the engine's hooks send the orders that come in the middle of things.
 class MiningLoopTest : public testing::Test {
@@ -60,7 +23,9 @@ class MiningLoopTest : public testing::Test {
     return {job, space, {Hash256{{job}}}, nonces};
   }
 
-  void order_load() { supervisor.send(LoadDataset{"ethash-tiny", cache.spec()}, cache.fd()); }
+  void order_load(const std::string& algorithm = "ethash-tiny") {
+    supervisor.send(SwitchDataset{{algorithm, cache.spec()}}, cache.fd());
+  }
 
   /// Loads and starts on `first`. `script` is called at each collect, counting from 1.
   void mine(
@@ -73,10 +38,10 @@ class MiningLoopTest : public testing::Test {
     };
     // The loop looks for orders during a load, so the search is sent once it has answered.
     const std::jthread answerer([&] {
-      while (!supervisor.receive().as<LoadReport>()) continue;
+      while (!supervisor.receive().as<Loaded>()) continue;
       supervisor.send(first);
     });
-    EXPECT_THROW(run_mining_loop(worker, engine), EndOfTest);
+    EXPECT_THROW(run_mining_loop(worker, open), EndOfTest);
   }
 
   template <typename T>
@@ -92,7 +57,8 @@ class MiningLoopTest : public testing::Test {
   const Channel& supervisor = ends.first;
   const Channel& worker = ends.second;
   LightCache cache = LightCache::obtain({.cache_rows = 7, .pages = 7, .parents = 1}, {});
-  FakeEngine engine;
+  FakeEngine::Script engine;
+  OpenEngine open = [this] { return std::make_unique<FakeEngine>(engine); };
 };
 
 using Sent = std::pair<int, std::uint64_t>;
@@ -137,7 +103,7 @@ TEST_F(MiningLoopTest, ReportsEveryNonceOnceAndStopsAtTheEndOfItsRange) {
 TEST_F(MiningLoopTest, FinishesItsBatchesBeforeItLoadsAnotherDataset) {
   mine(search(1, 1, {1, 1000}), 9, [&](std::size_t collect) {
     if (collect != 1) return;
-    order_load();
+    order_load("kawpow-tiny");
     engine.on_load = [] { throw EndOfTest(); };
   });
   EXPECT_THAT(engine.depths, ElementsAre(2, 1));
@@ -152,16 +118,26 @@ TEST_F(MiningLoopTest, OutlivesALoadThatDoesNotFitOrIsAbandoned) {
     if (loads == 1) throw DoesNotFit("too large");
   };
   order_load();
-  EXPECT_THROW(run_mining_loop(worker, engine), EndOfTest);
+  EXPECT_THROW(run_mining_loop(worker, open), EndOfTest);
   expect<Heartbeat>(supervisor.receive());
   EXPECT_EQ(expect<Refusal>(supervisor.receive()).reason, "too large");
   expect<LoadAbandoned>(supervisor.receive());
 }
 
+TEST_F(MiningLoopTest, ReportsAnItemThatGoesBadWhileItMines) {
+  mine(search(1, 1, {1, 2000}), 110, [&](std::size_t collect) {
+    if (collect != 10) return;
+    EXPECT_THAT(heard<Damage>(), testing::IsEmpty());
+    engine.bad_item = 5;
+  });
+  // 400 draws from 14 items miss it once in 10^12 runs.
+  EXPECT_THAT(heard<Damage>(), testing::Contains(testing::Field(&Damage::item, 5)));
+}
+
 TEST_F(MiningLoopTest, EndsWhenTheSupervisorHangsUp) {
   engine.on_load = [&] { ends.first = Channel(UniqueFd()); };
   order_load();
-  EXPECT_THROW(run_mining_loop(worker, engine), ChannelError);
+  EXPECT_THROW(run_mining_loop(worker, open), ChannelError);
 }
 
 }  // namespace

@@ -1,96 +1,14 @@
-#include "miner/daemon/supervisor.h"
-
 #include <gmock/gmock.h>
 
-#include "tests/miner/jobs.h"
+#include "tests/miner/supervisor_fixture.h"
 
 namespace dagmine {
 namespace {
 
 using namespace std::chrono_literals;
-using test::shared;
+using test::SupervisorTest;
 using test::tiny_job;
 using testing::HasSubstr;
-
-class FakeWorker : public MiningWorker {
- public:
-  explicit FakeWorker(Channel channel) : channel_(std::move(channel)) {}
-
-  [[nodiscard]] const Channel& channel() const override { return channel_; }
-  [[nodiscard]] int pid() const override { return 4242; }
-  void kill() override {}
-  std::optional<std::string> ending(std::chrono::milliseconds) override { return "crashed"; }
-
- private:
-  Channel channel_;
-};
-
-/// The test plays the worker, and moves the time.
-class SupervisorTest : public testing::Test {
- protected:
-  SupervisorTest() { supervisor.tick(now); }
-
-  std::unique_ptr<MiningWorker> start_worker() {
-    auto [near, far] = Channel::make_pair();
-    worker = std::move(far);
-    starts.push_back(now);
-    return std::make_unique<FakeWorker>(std::move(near));
-  }
-
-  void pass(Clock::duration time) {
-    for (const auto end = now + time; now < end;) supervisor.tick(now += 250ms);
-  }
-
-  template <typename T>
-  void say(const T& message) {
-    worker->send(message);
-    supervisor.read(now);
-  }
-
-  template <typename T>
-  T order() {
-    return expect<T>(worker->try_receive().value());
-  }
-
-  void give(pool::Job job) {
-    job.received = now;
-    farm.set_job(shared(job));
-    supervisor.follow_farm();
-  }
-
-  /// Takes a new worker up to its first search.
-  Search bring_up() {
-    say(Heartbeat{});
-    order<LoadDataset>();
-    now += 1ms;
-    say(LoadReport{});
-    return order<Search>();
-  }
-
-  void hash(const Search& search, Clock::duration time, std::uint64_t count) {
-    now += time;
-    say(Searched{search.job, {search.nonces.first, count}, now - time, now});
-  }
-
-  DeviceStats stats() { return supervisor.stats(now); }
-
-  Clock::time_point now{1h};
-  std::optional<Channel> worker;
-  std::vector<Clock::time_point> starts;
-  Farm farm{1, 1};
-  ProgressDisplay display;
-  Supervisor supervisor{
-      {},
-      0,
-      farm,
-      display,
-      {.start_worker = [this] { return start_worker(); },
-       .light_cache =
-           [](const DatasetId& id) {
-             return std::make_shared<const LightCache>(LightCache::obtain(id.spec(), {}));
-           },
-       .verify = [](const pool::Share&) {}}};
-};
 
 TEST_F(SupervisorTest, ANewWorkerGoesOnFromTheLastNonceReported) {
   give(tiny_job(1));
@@ -118,14 +36,81 @@ TEST_F(SupervisorTest, BacksOffAndThenParksWithTheReason) {
   EXPECT_TRUE(supervisor.has_given_up());
   EXPECT_EQ(stats().state, DeviceState::parked);
   EXPECT_EQ(stats().reason, "self-test failed");
+
+  pass(8min);
+  EXPECT_EQ(starts.size(), 6);
+  while (starts.size() == 6) pass(250ms);
+  EXPECT_EQ(starts[6] - starts[5], 10min + 250ms);
 }
 
 TEST(RestartPolicy, ASpellOfSoundMiningForgivesEarlierFailures) {
   RestartPolicy policy;
   for (int round = 0; round < 10; ++round) {
-    EXPECT_EQ(policy.after_failure(10s), 0s);
-    EXPECT_EQ(policy.after_failure(9s), 1s);
+    EXPECT_EQ(policy.delay_after(Ending::fault, 10s), 0s);
+    EXPECT_EQ(policy.delay_after(Ending::fault, 9s), 1s);
+    EXPECT_EQ(policy.delay_after(Ending::wrong_answers, 9min), 2s);
+    EXPECT_EQ(policy.delay_after(Ending::wrong_answers, 10min), 0s);
   }
+}
+
+TEST_F(SupervisorTest, AKillCountsAsAFailureOnlyBeforeTheSelfTestHasPassed) {
+  is_killed = true;
+  give(tiny_job(1));
+  for (std::size_t kills = 1; kills <= 20; ++kills) {
+    bring_up();
+    worker.reset();
+    supervisor.read(now);
+    pass(250ms);
+    ASSERT_EQ(starts.size(), kills + 1);
+  }
+  for (int kills = 0; kills < 6; ++kills) {
+    worker.reset();
+    supervisor.read(now);
+    pass(9s);
+  }
+  EXPECT_TRUE(supervisor.has_given_up());
+}
+
+TEST_F(SupervisorTest, ADamagedDatasetIsRebuiltInANewWorker) {
+  give(tiny_job(1));
+  bring_up();
+  say(Damage{77});
+  pass(250ms);
+  bring_up();
+  EXPECT_EQ(starts.size(), 2);
+  EXPECT_THAT(stats().last_failure, HasSubstr("item 77 is wrong"));
+}
+
+TEST_F(SupervisorTest, SensorsThatStillReportDoNotHideAHang) {
+  give(tiny_job(1));
+  bring_up();
+  for (int second = 0; second < 9; ++second) {
+    say(SensorReading{.celsius = 50});
+    pass(1s);
+  }
+  EXPECT_EQ(starts.size(), 2);
+}
+
+TEST_F(SupervisorTest, AHotCardPausesUntilItHasCooledAlsoThroughARestart) {
+  supervisor.set_limits({.stop = 85, .resume = 60}, true);
+  give(tiny_job(1));
+  bring_up();
+  say(SensorReading{.celsius = 84});
+  EXPECT_EQ(stats().state, DeviceState::mining);
+  say(SensorReading{.celsius = 85});
+  order<Idle>();
+  EXPECT_EQ(stats().reason, "it reached 85 C, and resumes at 60 C");
+
+  say(Failure{"lost"});
+  pass(250ms);
+  say(Heartbeat{});
+  say(SensorReading{});
+  say(SensorReading{.celsius = 61});
+  EXPECT_EQ(stats().state, DeviceState::paused);
+  EXPECT_FALSE(worker->try_receive());
+  say(SensorReading{.celsius = 60});
+  bring_up();
+  EXPECT_EQ(stats().state, DeviceState::mining);
 }
 
 TEST_F(SupervisorTest, AHungWorkerReadsZeroAndIsThenReplaced) {
@@ -149,7 +134,7 @@ TEST_F(SupervisorTest, TimeSpentSuspendedIsNotHeldAgainstTheWorker) {
 TEST_F(SupervisorTest, ADatasetThatDoesNotFitParksTheDeviceUntilAnotherComes) {
   say(Heartbeat{});
   give(tiny_job(1, {}, 9));
-  order<LoadDataset>();
+  order<SwitchDataset>();
   say(Refusal{"needs 9 GiB"});
   give(tiny_job(2, {}, 9));
   pass(2s);
@@ -166,20 +151,20 @@ TEST_F(SupervisorTest, ADatasetThatDoesNotFitParksTheDeviceUntilAnotherComes) {
 
 TEST_F(SupervisorTest, AnotherEpochEndsTheLoadInHand) {
   give(tiny_job(1));
-  order<LoadDataset>();
+  order<SwitchDataset>();
   give(tiny_job(2, {}, 1));
   order<AbandonLoad>();
   give(tiny_job(3, {}, 2));
   EXPECT_FALSE(worker->try_receive());
   say(LoadAbandoned{});
-  EXPECT_EQ(order<LoadDataset>().spec.seed, seed_of({2, 2}));
+  EXPECT_EQ(order<SwitchDataset>().dataset.spec.seed, seed_of({2, 2}));
 }
 
 TEST_F(SupervisorTest, ALoadNamesTheHeightThatWillBeMinedFirst) {
   pool::Job job = tiny_job(1);
   job.work.height = 1234;
   give(job);
-  EXPECT_EQ(order<LoadDataset>().height, 1234);
+  EXPECT_EQ(order<SwitchDataset>().dataset.height, 1234);
 }
 
 TEST_F(SupervisorTest, TheDatasetOutlastsThePool) {
@@ -215,6 +200,7 @@ TEST_F(SupervisorTest, RepeatedWrongAnswersRebuildTheDatasetInANewWorker) {
   for (const pool::Share& share : farm.record(0, report)) {
     pass(250ms);
     EXPECT_EQ(starts.size(), 1);
+    if (share.solution.nonce != first) order<AuditDataset>();
     farm.verified(share, false);
   }
   pass(250ms);

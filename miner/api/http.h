@@ -1,4 +1,4 @@
-// A small read-only HTTP server.
+// A small HTTP server.
 #pragma once
 
 #include <boost/asio/any_io_executor.hpp>
@@ -7,24 +7,44 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "pool/url.h"
 
 namespace dagmine {
 
+struct HttpRequest {
+  std::vector<std::pair<std::string, std::string>> query;  ///< Names and values, decoded.
+  std::string authorization;
+};
+
 struct HttpReply {
   std::string content_type;
   std::string body;
+  unsigned status = 200;
 };
 
-/// What a GET of each path gives.
-using HttpRoutes = std::map<std::string, std::function<HttpReply()>, std::less<>>;
+inline HttpReply text_reply(unsigned status, const std::string& line) {
+  return {"text/plain; charset=utf-8", line + "\n", status};
+}
+
+struct HttpRoute {
+  std::function<HttpReply(const HttpRequest&)> answer;
+  bool is_post = false;  ///< Or else it takes GET and HEAD.
+};
+
+/// By path.
+using HttpRoutes = std::map<std::string, HttpRoute, std::less<>>;
 
 struct HttpLimits {
+  std::vector<std::string> hosts;  ///< Names that it answers to, besides "localhost".
   std::uint32_t header_bytes = 8192;
   std::size_t connections = 256;           ///< One more closes the one that has been idle longest.
   std::chrono::milliseconds idle{10'000};  ///< To send a whole request, or to take a reply.
 };
+
+class Listener;
 
 /// It runs on the executor, which must be stopped before it is destroyed.
 class HttpServer {
@@ -40,7 +60,6 @@ class HttpServer {
   [[nodiscard]] pool::HostPort address() const;
 
  private:
-  class Listener;
   std::unique_ptr<Listener> listener_;
 };
 

@@ -1,0 +1,19 @@
+// The read-only part of the Claymore and ethminer API, which rig monitors speak. It does no I/O.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "miner/stats/snapshot.h"
+
+namespace dagmine {
+
+/// The length of the first request, or 0 if it is not whole yet. Some clients end it with no line
+/// feed. Text that is no JSON object counts as one request, to be refused.
+std::size_t claymore_request_length(std::string_view bytes);
+
+/// One line.
+std::string claymore_answer(std::string_view request, const std::function<Snapshot()>& snapshot);
+
+}  // namespace dagmine

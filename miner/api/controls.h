@@ -1,0 +1,44 @@
+#pragma once
+
+#include <any>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "miner/stats/history.h"
+#include "miner/stats/snapshot.h"
+
+namespace dagmine {
+
+/// All that the API can see of the daemon and do to it. Those that change something throw
+/// std::invalid_argument to refuse.
+class Controls {
+ public:
+  virtual ~Controls() = default;
+
+  [[nodiscard]] virtual Snapshot snapshot() const = 0;
+  [[nodiscard]] virtual History history() const = 0;
+  /// Empty if nothing may be changed.
+  [[nodiscard]] virtual std::string token() const = 0;
+
+  /// With no id, every device.
+  virtual void set_paused(const std::optional<std::string>& device, bool is_paused) = 0;
+  virtual void switch_pool(std::size_t index) = 0;
+  virtual void reload() = 0;
+};
+
+struct DaemonSilent : std::runtime_error {
+  DaemonSilent() : std::runtime_error("the daemon does not answer") {}
+};
+
+/// Has the daemon's thread run the function, which must not throw, and waits. After DaemonSilent
+/// it may still run, so it must own all that it uses.
+using AskDaemon = std::function<std::any(std::function<std::any(Controls&)>)>;
+
+template <typename Question>
+auto ask(const AskDaemon& daemon, Question question) {
+  return std::any_cast<std::invoke_result_t<Question, Controls&>>(daemon(question));
+}
+
+}  // namespace dagmine

@@ -1,0 +1,161 @@
+#include "miner/api/monitor.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <array>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/write.hpp>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "miner/api/claymore.h"
+#include "miner/api/listener.h"
+#include "miner/api/routes.h"
+#include "miner/console/log.h"
+
+namespace dagmine {
+namespace {
+
+namespace asio = boost::asio;
+using boost::system::error_code;
+
+class ClaymorePeer : public Peer {
+ public:
+  static constexpr std::size_t max_peers = 64;
+  static constexpr std::size_t max_request_bytes = 4096;
+  /// Some monitors read until the connection closes.
+  static constexpr std::chrono::seconds idle{2};
+
+  ClaymorePeer(Socket socket, std::function<Snapshot()> snapshot)
+      : Peer(std::move(socket)), snapshot_(std::move(snapshot)) {
+    close_after(idle);
+  }
+
+  void read() override {
+    if (const std::size_t length = claymore_request_length(received_)) return answer(length);
+    if (received_.size() >= max_request_bytes) return;
+    socket().async_read_some(
+        asio::buffer(buffer_, max_request_bytes - received_.size()),
+        [this, self = shared_from_this()](const error_code& error, std::size_t size) {
+          received_.append(buffer_.data(), size);
+          if (!error) read();
+        });
+  }
+
+ private:
+  void answer(std::size_t length) {
+    answer_ = claymore_answer(std::string_view(received_).substr(0, length), snapshot_);
+    received_.erase(0, length);
+    close_after(idle);
+    asio::async_write(socket(), asio::buffer(answer_),
+                      [self = shared_from_this()](const error_code& error, std::size_t) {
+                        if (!error) self->read();
+                      });
+  }
+
+  std::function<Snapshot()> snapshot_;
+  std::array<char, max_request_bytes> buffer_{};
+  std::string received_;
+  std::string answer_;
+};
+
+}  // namespace
+
+class Monitor::Servers {
+ public:
+  Servers(const config::Api& api, Controls& controls, Background::Post post)
+      : controls_(controls), post_(std::move(post)) {
+    const AskDaemon daemon = std::bind_front(&Servers::call, this);
+    if (api.bind) start_http(api, daemon);
+    if (api.claymore_bind) start_claymore(*api.claymore_bind, daemon);
+    thread_ = std::thread([this] {
+      // On Linux this is the thread's own priority.
+      setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + 5);
+      io_.run();
+    });
+  }
+  Servers(const Servers&) = delete;
+  Servers& operator=(const Servers&) = delete;
+  ~Servers() {
+    stop_.request_stop();
+    io_.stop();
+    thread_.join();
+  }
+
+  std::optional<pool::HostPort> http_address;
+
+ private:
+  void start_http(const config::Api& api, const AskDaemon& daemon) {
+    try {
+      http_.emplace(io_.get_executor(), *api.bind, make_routes(daemon),
+                    HttpLimits{.hosts = api.hosts});
+      http_address = http_->address();
+      log::info("dashboard at http://{0}/ and stats at http://{0}/api/v1/stats",
+                http_address->text());
+    } catch (const std::runtime_error& error) {
+      // A second miner on a machine should not fail over a port that nobody asked for.
+      if (api.bind != config::Api{}.bind) throw;
+      log::warning("{}", error.what());
+    }
+  }
+
+  void start_claymore(const pool::HostPort& address, const AskDaemon& daemon) {
+    const auto snapshot = [daemon] { return ask(daemon, std::mem_fn(&Controls::snapshot)); };
+    try {
+      claymore_.emplace(io_.get_executor(), address, ClaymorePeer::max_peers,
+                        [snapshot](Peer::Socket socket) {
+                          return std::make_shared<ClaymorePeer>(std::move(socket), snapshot);
+                        });
+    } catch (const boost::system::system_error& error) {
+      throw std::runtime_error("cannot serve the Claymore API on " + address.text() + ": " +
+                               error.code().message() + "; give --api-port another port");
+    }
+    log::info("Claymore API at {}", claymore_->address().text());
+  }
+
+  std::any call(std::function<std::any(Controls&)> question) {
+    struct Exchange {
+      std::mutex mutex;
+      std::condition_variable_any answered;
+      std::any answer;
+    };
+    // While the daemon is stuck, questions must not pile up in its queue.
+    if (!last_question_.expired() && is_late_) throw DaemonSilent();
+    const auto exchange = std::make_shared<Exchange>();
+    last_question_ = exchange;
+    post_([exchange, question = std::move(question), &controls = controls_] {
+      std::any answer = question(controls);
+      const std::scoped_lock lock(exchange->mutex);
+      exchange->answer = std::move(answer);
+      exchange->answered.notify_one();
+    });
+    std::unique_lock lock(exchange->mutex);
+    is_late_ = !exchange->answered.wait_for(lock, stop_.get_token(), patience,
+                                            [&] { return exchange->answer.has_value(); });
+    if (is_late_) throw DaemonSilent();
+    return std::move(exchange->answer);
+  }
+
+  Controls& controls_;
+  Background::Post post_;
+  std::weak_ptr<void> last_question_;
+  bool is_late_ = false;
+  std::stop_source stop_;
+  asio::io_context io_{1};
+  std::optional<HttpServer> http_;
+  std::optional<Listener> claymore_;
+  std::thread thread_;
+};
+
+Monitor::Monitor(const config::Api& api, Controls& controls, Background::Post post)
+    : servers_(std::make_unique<Servers>(api, controls, std::move(post))) {}
+
+Monitor::~Monitor() = default;
+
+std::optional<pool::HostPort> Monitor::http_address() const {
+  return servers_->http_address;
+}
+
+}  // namespace dagmine

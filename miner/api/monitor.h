@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+
+#include "config/config.h"
+#include "miner/api/controls.h"
+#include "miner/daemon/background.h"
+
+namespace dagmine {
+
+/// Serves HTTP and the Claymore API on a thread of low priority. That thread puts one question at
+/// a time to the daemon, so no number of clients holds up a share by more than one snapshot.
+class Monitor {
+ public:
+  /// For the daemon to answer.
+  static constexpr std::chrono::seconds patience{2};
+
+  /// Listens before it returns. Throws std::runtime_error if an address that the user gave cannot
+  /// be had. `controls` is used only from what is given to `post`.
+  Monitor(const config::Api& api, Controls& controls, Background::Post post);
+  Monitor(const Monitor&) = delete;
+  Monitor& operator=(const Monitor&) = delete;
+  ~Monitor();
+
+  [[nodiscard]] std::optional<pool::HostPort> http_address() const;
+
+ private:
+  class Servers;
+  std::unique_ptr<Servers> servers_;
+};
+
+}  // namespace dagmine

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "miner/api/controls.h"
+#include "miner/api/http.h"
+
+namespace dagmine {
+
+/// Every page of docs/http.md.
+HttpRoutes make_routes(const AskDaemon& daemon);
+
+}  // namespace dagmine

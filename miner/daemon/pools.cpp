@@ -1,0 +1,222 @@
+#include "miner/daemon/pools.h"
+
+#include <algorithm>
+
+#include "miner/console/log.h"
+#include "miner/version.h"
+
+namespace dagmine {
+namespace {
+
+struct RoutedJob : pool::Job {
+  pool::JobPtr original;
+  std::uint64_t line = 0;
+};
+
+const RoutedJob& routed(const pool::JobPtr& job) {
+  return static_cast<const RoutedJob&>(*job);
+}
+
+/// A pool may quote the login, and its words are published. A short name would match plain words.
+std::string without_user(std::string text, const pool::Settings& settings) {
+  const std::string user = settings.user.substr(0, settings.user.find('.'));
+  if (user.size() < 8) return text;
+  for (std::size_t at = 0; (at = text.find(user, at)) != std::string::npos;) {
+    text.replace(at++, user.size(), "<user>");
+  }
+  return text;
+}
+
+}  // namespace
+
+void Pools::use(std::vector<pool::Settings> pools, std::size_t first) {
+  listed_.clear();
+  for (const pool::Settings& settings : pools) listed_.push_back(account_for(settings));
+  std::vector<std::size_t> accounts = listed_;
+  std::rotate(pools.begin(), pools.begin() + first, pools.begin() + first + 1);
+  std::rotate(accounts.begin(), accounts.begin() + first, accounts.begin() + first + 1);
+
+  const Clock::time_point now = Clock::now();
+  if (newest_ == mined_) {
+    hand_over_at_ = now + longest_handover;
+  } else {
+    lines_.at(newest_).stop_at = now;
+  }
+  Line& line = lines_[++newest_];
+  line.accounts = std::move(accounts);
+  line.client = std::make_unique<pool::Client>(
+      executor_, std::move(pools), "dagmine/" + std::string(version()), events_of(newest_));
+  line.client->start();
+  if (!job_) hand_over();
+}
+
+std::size_t Pools::account_for(const pool::Settings& settings) {
+  for (std::size_t number = 0; number < accounts_.size(); ++number) {
+    const pool::Settings& known = accounts_[number].settings;
+    if (known.url.text() == settings.url.text() && known.user == settings.user &&
+        known.algorithm == settings.algorithm && std::ranges::count(listed_, number) == 0) {
+      return number;
+    }
+  }
+  accounts_.push_back({settings, {.account = accounts_.size(), .url = settings.url.text()}});
+  return accounts_.size() - 1;
+}
+
+Pools::Account& Pools::account(std::uint64_t line, std::size_t index) {
+  return accounts_[lines_.at(line).accounts[index]];
+}
+
+pool::ClientEvents Pools::events_of(std::uint64_t line) {
+  return {.connecting =
+              [this, line](std::size_t index) {
+                const PoolStats& pool = account(line, index).stats;
+                if (line == mined_) in_use_ = pool.account;
+                log::info("connecting to {}", pool.url);
+              },
+          .connected = std::bind_front(&Pools::connected, this, line),
+          .disconnected = std::bind_front(&Pools::disconnected, this, line),
+          .job =
+              [this, line](const pool::JobPtr& job) {
+                if (line == mined_) take_job(route(line, job));
+              },
+          .paused =
+              [this, line] {
+                if (line == mined_) set_job(nullptr);
+              },
+          .verdict = std::bind_front(&Pools::settle, this, line),
+          .warning =
+              [this, line](std::size_t index, const std::string& text) {
+                const Account& pool = account(line, index);
+                log::warning("{}: {}", pool.stats.url, without_user(text, pool.settings));
+              },
+          .notice =
+              [this, line](std::size_t index, const std::string& text) {
+                log::notice("{}: {}", account(line, index).stats.url, text);
+              },
+          .trace =
+              [this, line](std::size_t index, const std::string& text) {
+                if (traces_) log::info("{}: {}", account(line, index).stats.url, text);
+              }};
+}
+
+pool::JobPtr Pools::route(std::uint64_t line, const pool::JobPtr& job) const {
+  const auto copy = std::make_shared<RoutedJob>(RoutedJob{*job, job, line});
+  copy->pool = lines_.at(line).accounts[job->pool];
+  return copy;
+}
+
+void Pools::connected(std::uint64_t line, std::size_t index, pool::Dialect dialect) {
+  if (line == newest_ && line != mined_) hand_over();
+  if (line != mined_) return;
+  leave_pool();
+  PoolStats& pool = account(line, index).stats;
+  in_use_ = pool.account;
+  if (std::exchange(last_login_, in_use_).value_or(in_use_) != in_use_) ++switches_;
+  pool.connected = true;
+  pool.dialect = to_string(dialect);
+  ++pool.logins;
+  log::notice("logged in to {} ({})", pool.url, pool.dialect);
+}
+
+void Pools::disconnected(std::uint64_t line, std::size_t index, const std::string& reason,
+                         Clock::duration retry_in) {
+  if (line != mined_ && line != newest_) return;
+  auto& [settings, pool] = account(line, index);
+  pool.last_error = without_user(reason, settings);
+  log::warning("{}: {}; next try in {:.1f} s", pool.url, pool.last_error, to_seconds(retry_in));
+  if (line != mined_) return;
+  leave_pool();
+  set_job(nullptr);
+}
+
+void Pools::take_job(const pool::JobPtr& job) {
+  const DatasetId dataset = DatasetId::of(*job);
+  const bool is_new = !job_ || dataset_ != dataset;
+  set_job(job);
+  PoolStats& pool = accounts_[job->pool].stats;
+  ++pool.jobs;
+  pool.dialect = to_string(job->dialect);
+  if (std::exchange(dataset_, dataset).value_or(dataset) != dataset) ++epoch_changes_;
+  if (is_new) log::notice("jobs are for {}", dataset.text());
+  log::debug("job {}: one share in {:.0f} hashes", job->id, job->work.target.expected_hashes());
+}
+
+void Pools::submit(pool::Share share) {
+  const auto line = lines_.find(routed(share.job).line);
+  if (line == lines_.end()) {
+    return events_.verdict({share, pool::Outcome::stale, "its pool is no longer in use"});
+  }
+  ++line->second.unsettled;
+  share.job = pool::JobPtr(routed(share.job).original);
+  line->second.client->submit(std::move(share));
+}
+
+void Pools::settle(std::uint64_t line, pool::Verdict verdict) {
+  --lines_.at(line).unsettled;
+  verdict.share.job = route(line, verdict.share.job);
+  verdict.reason = without_user(verdict.reason, accounts_[verdict.share.job->pool].settings);
+  events_.verdict(verdict);
+}
+
+/// The old line stays a moment, for the shares that are being verified.
+void Pools::hand_over() {
+  if (lines_.contains(mined_)) lines_.at(mined_).stop_at = Clock::now() + pool::Timing{}.linger;
+  leave_pool();
+  mined_ = newest_;
+  in_use_ = lines_.at(mined_).accounts.front();
+}
+
+void Pools::leave_pool() {
+  accounts_[in_use_].stats.connected = false;
+  accounts_[in_use_].stats.dialect.clear();
+}
+
+void Pools::set_job(const pool::JobPtr& job) {
+  const Clock::time_point now = Clock::now();
+  if (job_) accounts_[job_->pool].stats.in_use += now - job_since_;
+  job_ = job;
+  job_since_ = now;
+  events_.job(job);
+}
+
+void Pools::tick(Clock::time_point now) {
+  if (mined_ != newest_ && now >= hand_over_at_) hand_over();
+  for (auto& [number, line] : lines_) {
+    if (!line.stop_at || now < *line.stop_at) continue;
+    line.stop_at.reset();
+    line.client->stop(pool::Timing{}.answer, [flag = &line.has_stopped] { *flag = true; });
+    if (job_ && routed(job_).line == number) set_job(nullptr);
+  }
+  std::erase_if(lines_, [](const auto& entry) {
+    return entry.second.has_stopped && entry.second.unsettled == 0;
+  });
+}
+
+void Pools::report(std::uint64_t hashrate) {
+  lines_.at(mined_).client->report(hashrate);
+}
+
+void Pools::stop(Clock::duration grace, const std::function<void()>& done) {
+  const auto running = std::make_shared<std::size_t>(lines_.size());
+  for (auto& [number, line] : lines_) {
+    line.client->stop(grace, [running, done] {
+      if (--*running == 0) done();
+    });
+  }
+}
+
+void Pools::describe(Snapshot& snapshot) const {
+  const auto stats_of = [&](std::size_t number) {
+    PoolStats stats = accounts_[number].stats;
+    if (job_ && job_->pool == number) stats.in_use += snapshot.taken - job_since_;
+    return stats;
+  };
+  snapshot.algorithm = accounts_[in_use_].settings.algorithm->name;
+  snapshot.job = job_;
+  snapshot.pool = stats_of(in_use_);
+  for (const std::size_t number : listed_) snapshot.pools.push_back(stats_of(number));
+  snapshot.pool_switches = switches_;
+  snapshot.epoch_changes = epoch_changes_;
+}
+
+}  // namespace dagmine

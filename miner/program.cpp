@@ -1,0 +1,72 @@
+#include "miner/program.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <iostream>
+
+#include "config/config.h"
+#include "kernels/devices.h"
+#include "miner/commands/commands.h"
+#include "miner/console/log.h"
+#include "miner/process/worker_process.h"
+#include "miner/version.h"
+#include "miner/worker/roles.h"
+
+namespace dagmine {
+namespace {
+
+/// The first is implied when the command line starts with a flag.
+constexpr CommandEntry commands[] = {
+    {"run", "Mine on a pool", make_run_command},
+    {"demo", "Mine on a built-in pool, with no wallet or network", make_demo_command},
+    {"bench", "Measure the hashrate against the dataset's size", make_bench_command},
+    {"devices", "List the devices of every back end", make_devices_command},
+    {"hash", "Compute one hash", make_hash_command},
+    {"selftest", "Check every device against the reference code", make_selftest_command},
+    {"check-config", "Check a config, and print it as it will be used", make_check_config_command},
+};
+
+std::string version_text() {
+  const std::vector<Backend> built = built_backends();
+  std::string present;
+  std::string absent;
+  for (const Backend backend : all_backends) {
+    (std::ranges::count(built, backend) > 0 ? present : absent).append(" ") += to_string(backend);
+  }
+  return "dagmine " + std::string(version()) + "\nback ends:" + present +
+         (absent.empty() ? "" : "\nleft out of this build:" + absent);
+}
+
+int fail(const std::exception& error, int status) {
+  std::cerr << "dagmine: " << printable(error.what()) << '\n';
+  return status;
+}
+
+int run(std::vector<std::string> arguments) {
+  try {
+    if (arguments.size() == 2 && arguments[0] == worker_command) return run_worker(arguments[1]);
+    const int status = run_command_line(commands, version_text(), std::move(arguments));
+    if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
+    return status;
+  } catch (const UsageError& error) {
+    return fail(error, 2);
+  } catch (const config::Error& error) {
+    return fail(error, 2);
+  } catch (const std::exception& error) {
+    return fail(error, 1);
+  }
+}
+
+}  // namespace
+
+void run_program(const std::vector<std::string>& arguments) {
+  // A closed pipe or a limit on file size is an error to report, not a reason to die.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  // A thread may still be building a light cache or waiting on a driver. It is not waited for, so
+  // what it uses must not be destroyed under it.
+  std::quick_exit(run(arguments));
+}
+
+}  // namespace dagmine

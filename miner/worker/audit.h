@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <random>
+
+#include "kernels/engine.h"
+#include "miner/clock.h"
+
+namespace dagmine {
+
+/// Compares random items of the dataset with the reference code, a few beside each batch. If 1% of
+/// the items are wrong, a round finds one 92 times in 100, and a thorough one all but always.
+class Audit {
+ public:
+  static constexpr std::uint32_t round = 256;
+  static constexpr std::uint32_t thorough_round = 2048;
+  static constexpr std::chrono::seconds interval{10};
+  /// Each takes the host up to 0.1 ms, and the batch in the queue must outlast them.
+  static constexpr std::uint32_t items_per_step = 4;
+
+  void be_thorough() { owed_ = thorough_round; }
+
+  /// The index of a wrong item, if it finds one.
+  std::optional<std::uint32_t> step(Engine& engine, const LightDataset& dataset,
+                                    Clock::time_point now) {
+    if (now >= next_round_) {
+      next_round_ = now + interval;
+      owed_ = std::max(owed_, round);
+    }
+    for (std::uint32_t i = 0; i < items_per_step && owed_ > 0; ++i, --owed_) {
+      const auto index = static_cast<std::uint32_t>(random_() % dataset.spec.items());
+      if (engine.read_item(index) != dataset_item(dataset, index)) return index;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::uint32_t owed_ = 0;
+  Clock::time_point next_round_;
+  std::mt19937_64 random_{std::random_device{}()};
+};
+
+}  // namespace dagmine

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "kernels/gpu/runtime.h"
+#include "miner/light_cache.h"
+#include "miner/worker/messages.h"
+
+namespace dagmine {
+
+/// Opens one more engine on the worker's device, for the calling thread and the main one.
+using OpenEngine = std::function<std::unique_ptr<Engine>()>;
+
+/// An engine and what it has loaded. The light cache stays, to check samples against.
+struct HeldDataset {
+  std::unique_ptr<Engine> engine;
+  std::string algorithm;
+  std::optional<LightCache> cache;  ///< Empty if nothing is loaded.
+  LoadReport report;
+
+  /// Throws DoesNotFit also if there is no room for the engine itself.
+  static HeldDataset beside_another(const OpenEngine& open, const LoadDataset& request,
+                                    LightCache light, const Progress& progress) {
+    try {
+      HeldDataset held{open()};
+      held.load(request, std::move(light), progress);
+      return held;
+    } catch (const gpu::OutOfMemory& error) {
+      throw DoesNotFit(error.what());
+    }
+  }
+
+  void load(const LoadDataset& request, LightCache light, const Progress& progress) {
+    cache.reset();
+    algorithm = request.algorithm;
+    report = engine->load(algorithm_named(algorithm), light.dataset(), request.height, progress);
+    cache = std::move(light);
+  }
+
+  [[nodiscard]] bool is(const LoadDataset& request) const {
+    return cache && request.is_same_dataset({algorithm, cache->spec()});
+  }
+};
+
+}  // namespace dagmine

@@ -1,0 +1,109 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "miner/api/claymore.h"
+#include "miner/api/routes.h"
+#include "miner/version.h"
+#include "tests/miner/example_rig.h"
+
+namespace dagmine {
+namespace {
+
+using nlohmann::json;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+class Routes : public testing::Test {
+ protected:
+  HttpReply post(const std::string& action, const HttpRequest& request) {
+    const HttpRoute& route = routes.at("/api/v1/" + action);
+    EXPECT_TRUE(route.is_post);
+    return route.answer(request);
+  }
+
+  test::ExampleRig rig;
+  HttpRoutes routes = make_routes([this](const auto& question) { return question(rig); });
+  const std::string bearer = "Bearer 0123456789abcdef";
+};
+
+TEST_F(Routes, NothingChangesWithoutTheToken) {
+  for (const std::string action : {"pause", "resume", "switch-pool", "reload"}) {
+    rig.secret = "";
+    EXPECT_EQ(post(action, {{}, "Bearer "}).status, 403);
+    rig.secret = "0123456789abcdef";
+    for (const std::string& wrong :
+         {std::string(), bearer + "0", bearer.substr(0, 22) + "F", rig.secret}) {
+      EXPECT_EQ(post(action, {{}, wrong}).status, 401) << wrong;
+    }
+  }
+  EXPECT_THAT(rig.actions, IsEmpty());
+}
+
+TEST_F(Routes, ActOnlyOnWhatTheyUnderstand) {
+  rig.secret = "0123456789abcdef";
+  EXPECT_EQ(post("pause", {{{"devise", "cuda:0"}}, bearer}).status, 400);
+  EXPECT_EQ(post("switch-pool", {{{"index", "-1"}}, bearer}).status, 400);
+  EXPECT_EQ(post("switch-pool", {{{"url", "stratum+tcp://a.invalid:1"}}, bearer}).status, 400);
+  EXPECT_EQ(post("reload", {{}, bearer}).body, "line 3: wrong\n");
+  post("pause", {{{"device", "cuda:0"}}, bearer});
+  post("resume", {{}, bearer});
+  post("switch-pool", {{{"index", "1"}}, bearer});
+  EXPECT_THAT(rig.actions, ElementsAre("pause cuda:0", "resume all", "pool 1"));
+}
+
+TEST_F(Routes, ADaemonThatIsStuckIsNotHealthy) {
+  EXPECT_EQ(routes.at("/healthz").answer({}).status, 200);
+  routes = make_routes([](const auto&) -> std::any { throw DaemonSilent(); });
+  for (const char* path : {"/healthz", "/readyz", "/metrics", "/api/v1/stats", "/api/v1/pause"}) {
+    EXPECT_EQ(routes.at(path).answer({}).status, 503) << path;
+  }
+}
+
+json claymore(const std::string& request) {
+  return json::parse(claymore_answer(request, [] { return test::example_snapshot(); }));
+}
+
+json result_of(const std::string& method) {
+  return claymore(R"({"id": 0, "jsonrpc": "2.0", "psw": "any", "method": ")" + method +
+                  "\"}")["result"];
+}
+
+TEST(Claymore, StatsHaveTheLayoutThatMonitorsRead) {
+  json expected = json::parse(R"(["", "48", "61000;54;1", "30400;30600", "0;0;0", "off;off",
+                                  "61;45;63;50", "pool.example:4444", "0;0;0;0"])");
+  expected[0] = "dagmine-" + std::string(version());
+  EXPECT_EQ(result_of("miner_getstat1"), expected);
+  for (const char* more : {"30;24", "1;0", "0;0", "0;0", "0;0", "0;0", "1;10"})
+    expected.push_back(more);
+  EXPECT_EQ(result_of("miner_getstat2"), expected);
+
+  json detail = result_of("miner_getstatdetail");
+  EXPECT_EQ(detail["devices"][0], json::parse(R"({"_index": 0, "_mode": "CUDA",
+    "hardware": {"name": "Example GPU", "pci": "01:00.0", "sensors": [61, 45, 120.5], "type": "GPU"},
+    "mining": {"hashrate": "0x0000000001cfde00", "pause_reason": null, "paused": false,
+               "segment": ["0x0a3f000000000000", "0x0a3f800000000000"], "shares": [30, 1, 0, 12]}})"));
+  EXPECT_EQ(detail["host"]["runtime"], 2880);
+  EXPECT_EQ(detail["mining"]["shares"], json::parse("[54, 1, 0, 12]"));
+  EXPECT_EQ(detail["monitors"], json::parse(R"({"temperatures": [60, 85]})"));
+}
+
+TEST(Claymore, AnswersAPingAndRefusesAllThatWrites) {
+  EXPECT_EQ(claymore(R"({"id": "a", "method": "miner_ping"})"),
+            json::parse(R"({"id": "a", "jsonrpc": "2.0", "result": "pong"})"));
+  for (const char* method : {R"("miner_restart")", R"("miner_addconnection")", "null", "[1]"}) {
+    EXPECT_EQ(claymore(std::string(R"({"method": )") + method + "}")["error"]["code"], -32601);
+  }
+  EXPECT_EQ(claymore("GET / HTTP/1.1")["error"]["code"], -32700);
+}
+
+TEST(Claymore, ARequestEndsWithItsLastBrace) {
+  const std::string request = R"( {"params": {"psw": "}\"\\"}})";
+  for (std::size_t size = 0; size < request.size(); ++size) {
+    EXPECT_EQ(claymore_request_length(request.substr(0, size)), 0) << size;
+  }
+  EXPECT_EQ(claymore_request_length(request + "\n{"), request.size());
+}
+
+}  // namespace
+}  // namespace dagmine

@@ -1,0 +1,85 @@
+#include "miner/worker/datasets.h"
+
+#include <gmock/gmock.h>
+
+#include "tests/miner/fake_engine.h"
+
+namespace dagmine {
+namespace {
+
+using test::FakeEngine;
+
+class DatasetsTest : public testing::Test {
+ protected:
+  static LoadDataset dataset(std::uint8_t seed) {
+    return {"ethash-tiny", {.seed = {{seed}}, .cache_rows = 7, .pages = 7, .parents = 1}};
+  }
+  static LightCache cache(std::uint8_t seed) { return LightCache::obtain(dataset(seed).spec, {}); }
+
+  Loaded load(std::uint8_t seed, bool keeps_last = true) {
+    Loaded loaded = datasets.load({dataset(seed), keeps_last}, cache(seed), ignore);
+    EXPECT_EQ(datasets.engine().read_item(3), dataset_item(cache(seed).dataset(), 3));
+    return loaded;
+  }
+
+  void prepare(std::uint8_t seed) {
+    datasets.prepare(dataset(seed), cache(seed));
+    while (!datasets.preparation_needs_device()) std::this_thread::yield();
+  }
+
+  Progress ignore = [](std::string_view, double) {};
+  FakeEngine::Script device;
+  Datasets datasets{[this] { return std::make_unique<FakeEngine>(device); }};
+};
+
+TEST_F(DatasetsTest, APoolThatSwitchesBackCostsNoBuild) {
+  load(1);
+  EXPECT_FALSE(load(2).was_ready);
+  for (int flip = 0; flip < 10; ++flip) EXPECT_TRUE(load(flip % 2 == 0 ? 1 : 2).was_ready);
+  EXPECT_EQ(device.builds, 2);
+  EXPECT_FALSE(load(1, /*keeps_last=*/false).has_spare);
+  EXPECT_EQ(device.held, 1);
+}
+
+TEST_F(DatasetsTest, TwoHundredFlipsOnATightDeviceLeaveOneDataset) {
+  device.room = 1;
+  for (std::uint8_t flip = 0; flip < 200; ++flip) ASSERT_FALSE(load(flip % 3).has_spare);
+  EXPECT_EQ(device.held, 1);
+}
+
+TEST_F(DatasetsTest, APreparedLoadTimesTheDeviceOnlyOnceItHasItAlone) {
+  load(1);
+  prepare(2);
+  EXPECT_EQ(device.builds, 2);
+  EXPECT_EQ(device.timings, 1);
+  datasets.finish_preparing(ignore);
+  EXPECT_EQ(device.timings, 2);
+  EXPECT_EQ(datasets.light().spec, dataset(1).spec);
+  EXPECT_TRUE(load(2).was_ready);
+  EXPECT_EQ(device.builds, 2);
+}
+
+TEST_F(DatasetsTest, AJobThatComesEarlyTakesOverThePreparationOrEndsIt) {
+  load(1);
+  datasets.prepare(dataset(2), cache(2));
+  load(2);
+  EXPECT_EQ(device.builds, 2);
+
+  prepare(3);
+  load(4);
+  EXPECT_EQ(device.held, 2);
+  EXPECT_TRUE(load(2).was_ready);
+}
+
+TEST_F(DatasetsTest, APreparationWithNoRoomHarmsNothing) {
+  device.room = 1;
+  load(1);
+  prepare(2);
+  EXPECT_THROW(datasets.finish_preparing(ignore), DoesNotFit);
+  EXPECT_TRUE(load(1).was_ready);
+  prepare(2);
+  EXPECT_FALSE(load(2).was_ready);
+}
+
+}  // namespace
+}  // namespace dagmine

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "kernels/algo/units.h"
+#include "miner/daemon/supervisor.h"
+#include "tests/miner/jobs.h"
+
+namespace dagmine::test {
+
+using namespace std::chrono_literals;
+
+class FakeWorker : public MiningWorker {
+ public:
+  FakeWorker(Channel channel, const bool& is_killed)
+      : channel_(std::move(channel)), is_killed_(is_killed) {}
+
+  [[nodiscard]] const Channel& channel() const override { return channel_; }
+  [[nodiscard]] int pid() const override { return 4242; }
+  void kill() override {}
+  std::optional<std::string> ending(std::chrono::milliseconds) override { return "ended"; }
+  [[nodiscard]] bool was_killed() const override { return is_killed_; }
+
+ private:
+  Channel channel_;
+  const bool& is_killed_;
+};
+
+/// The test plays the worker, and moves the time.
+class SupervisorTest : public testing::Test {
+ protected:
+  SupervisorTest() { supervisor.tick(now); }
+
+  std::unique_ptr<MiningWorker> start_worker() {
+    auto [near, far] = Channel::make_pair();
+    worker = std::move(far);
+    starts.push_back(now);
+    return std::make_unique<FakeWorker>(std::move(near), is_killed);
+  }
+
+  void pass(Clock::duration time) {
+    for (const auto end = now + time; now < end;) supervisor.tick(now += 250ms);
+  }
+
+  template <typename T>
+  void say(const T& message) {
+    worker->send(message);
+    supervisor.read(now);
+  }
+
+  template <typename T>
+  T order() {
+    return expect<T>(worker->try_receive().value());
+  }
+
+  void give(pool::Job job) {
+    job.received = now;
+    farm.set_job(shared(job));
+    supervisor.follow_farm();
+  }
+
+  /// Takes a new worker up to its first search.
+  Search bring_up() {
+    say(Heartbeat{});
+    order<SwitchDataset>();
+    now += 1ms;
+    say(Loaded{.size_bytes = 1000});
+    return order<Search>();
+  }
+
+  void hash(const Search& search, Clock::duration time, std::uint64_t count) {
+    now += time;
+    say(Searched{search.job, {search.nonces.first, count}, now - time, now});
+  }
+
+  DeviceStats stats() { return supervisor.stats(now); }
+
+  Clock::time_point now{1h};
+  std::optional<Channel> worker;
+  std::vector<Clock::time_point> starts;
+  Farm farm{1, 1};
+  ProgressDisplay display;
+  std::optional<std::uint32_t> wanted_next;
+  bool is_killed = false;  ///< Or else a worker that ends has crashed.
+  Supervisor supervisor{
+      {.is_gpu = true, .total_memory_bytes = 4 * gib},
+      0,
+      farm,
+      display,
+      {.start_worker = [this] { return start_worker(); },
+       .light_cache =
+           [](const DatasetId& id) {
+             return std::make_shared<const LightCache>(LightCache::obtain(id.spec(), {}));
+           },
+       .want_next = [this](const DatasetId& id) { wanted_next = id.epoch.number; },
+       .verify = [](const pool::Share&, Clock::time_point) {}}};
+};
+
+}  // namespace dagmine::test
