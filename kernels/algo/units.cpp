@@ -49,12 +49,13 @@ std::string format_hashrate(double hashes_per_second) {
 }
 
 std::optional<std::uint64_t> parse_size(std::string_view text) {
-  const char* end = text.data() + text.size();
   double number = 0;
-  const auto [stop, error] = std::from_chars(text.data(), end, number, std::chars_format::fixed);
+  const auto [stop, error] =
+      std::from_chars(text.data(), text.data() + text.size(), number, std::chars_format::fixed);
   if (error != std::errc{}) return std::nullopt;
-  const auto unit = unit_size({stop, end});
-  if (!unit || !(number >= 0 && number * *unit < 0x1p63)) return std::nullopt;
+  const auto unit = unit_size(text.substr(stop - text.data()));
+  const bool is_in_range = unit && number >= 0 && number * *unit < 0x1p63;  // Not so for NaN.
+  if (!is_in_range) return std::nullopt;
   return static_cast<std::uint64_t>(number * *unit);
 }
 

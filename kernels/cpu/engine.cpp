@@ -32,11 +32,13 @@ class CpuEngine final : public Engine {
  public:
   CpuEngine(const Routines& routines, const EngineOptions& options)
       : routines_(routines),
+        layout_(options.layout),
         fixed_batch_size_(options.tuning.batch_size),
         crew_(options.cpu_threads != 0 ? options.cpu_threads : describe_machine().compute_units) {}
 
   LoadReport load(const Algorithm& algorithm, const LightDataset& light, std::uint64_t height,
                   const Progress& progress) override {
+    if (layout_ == Layout::routed) throw DoesNotFit("the routed layout is refused: it needs CUDA");
     algorithm_ = algorithm;
     piece_size_ = nonces_per_piece(algorithm.family);
     dataset_.reset();
@@ -140,6 +142,7 @@ class CpuEngine final : public Engine {
   }
 
   Routines routines_;
+  Layout layout_;
   std::uint32_t fixed_batch_size_;  ///< 0 if there is none.
   Algorithm algorithm_;
   std::uint32_t piece_size_ = 0;

@@ -23,7 +23,9 @@ struct alignas(64) Column {
 template <class Operation>
 [[gnu::always_inline]] inline void combine(Column& out, const Column& a, const Column& b,
                                            const Operation& operation) {
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
 #pragma GCC unroll 8
   for (std::uint32_t i = 0; i < Column::size; ++i) out.words[i] = operation(a.words[i], b.words[i]);
 }

@@ -82,21 +82,28 @@ CgroupLimits cgroup_limits(const fs::path& root) {
   return limits;
 }
 
+std::uint64_t available_memory_bytes(const fs::path& meminfo) {
+  const auto number = [&](std::string_view name) {
+    return parse_size(field(meminfo, name)).value_or(0);
+  };
+  // A dataset lies wholly in reserved huge pages or wholly outside them.
+  return std::max(number("MemAvailable"), number("HugePages_Free") * number("Hugepagesize"));
+}
+
 DeviceInfo describe_machine() {
   const CgroupLimits limits = cgroup_limits();
-  const auto memory = [&](std::string_view name) {
-    return std::min(parse_size(field("/proc/meminfo", name)).value_or(0),
-                    limits.memory_bytes.value_or(UINT64_MAX));
-  };
+  const std::uint64_t most = limits.memory_bytes.value_or(UINT64_MAX);
+  const std::uint64_t total =
+      std::min(parse_size(field("/proc/meminfo", "MemTotal")).value_or(0), most);
   const std::string name = field("/proc/cpuinfo", "model name");
   return {.backend = Backend::cpu,
           .name = name.empty() ? "CPU" : name,
           .vendor = field("/proc/cpuinfo", "vendor_id"),
           .driver = std::string(supported_routines().front().name),
           .compute_units = std::min(cores_in_affinity_mask(), limits.cores.value_or(UINT32_MAX)),
-          .total_memory_bytes = memory("MemTotal"),
-          .free_memory_bytes = memory("MemAvailable"),
-          .max_buffer_bytes = memory("MemTotal"),
+          .total_memory_bytes = total,
+          .free_memory_bytes = std::min(available_memory_bytes(), most),
+          .max_buffer_bytes = total,
           .cache_bytes = last_cache_bytes(),
           .local_memory = "none"};
 }

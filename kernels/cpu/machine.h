@@ -18,6 +18,8 @@ struct CgroupLimits {
 /// `root` holds proc/ and sys/. Both versions of cgroups are understood.
 CgroupLimits cgroup_limits(const std::filesystem::path& root = "/");
 
+std::uint64_t available_memory_bytes(const std::filesystem::path& meminfo = "/proc/meminfo");
+
 /// `compute_units` and the memory sizes respect the affinity mask and the cgroup.
 DeviceInfo describe_machine();
 

@@ -70,6 +70,11 @@ typedef unsigned long long u64;
 #endif
 #endif
 
+// OpenCL has no such macro, so there the host defines this one.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define BEFORE_VOLTA
+#endif
+
 // team_sync() orders local memory among the threads of a team. Every thread of the work-group
 // must reach it, because on most devices it is the group's barrier.
 #if !defined(NVIDIA_WARPS)
@@ -99,6 +104,8 @@ DEVICE u32 team_shuffle(u32 value, u32 from, u32 size) {
 // The hardware takes the address modulo the wavefront, so this holds for 32 lanes and for 64.
 #define team_shuffle(value, from, size) \
   ((u32)__builtin_amdgcn_ds_bpermute(((local_id() & -(size)) | (from)) << 2, value))
+#elif TEAM_SIZE > 8
+// A compiler may choose subgroups of 8 for one period's kernel, after the self-test has passed.
 #elif defined(PATH_INTEL_SUBGROUPS)
 #define HAS_SHUFFLE
 #define team_shuffle(value, from, size) \

@@ -44,19 +44,6 @@ DEVICE GLOBAL uint4* step_from(GLOBAL const uint4* base, u32 index, u32 stride_q
 #endif
 }
 
-// For data that will not be read again soon: L1 does not keep it, and L2 drops it first.
-DEVICE uint4 load_once(GLOBAL const uint4* address) {
-#if defined(NVIDIA_PTX)
-  u32 x, y, z, w;
-  asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
-               : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
-               : "l"(address));
-  return make_uint4(x, y, z, w);
-#else
-  return *address;
-#endif
-}
-
 // For data that no kernel is writing, and that the caches should keep.
 DEVICE uint4 load_cached(GLOBAL const uint4* address) {
 #if defined(NVIDIA_PTX)
@@ -67,6 +54,19 @@ DEVICE uint4 load_cached(GLOBAL const uint4* address) {
   return make_uint4(x, y, z, w);
 #else
   return *address;
+#endif
+}
+
+// For data that will not be read again soon: L1 does not keep it, and L2 drops it first.
+DEVICE uint4 load_once(GLOBAL const uint4* address) {
+#if defined(NVIDIA_PTX) && !defined(BEFORE_VOLTA)
+  u32 x, y, z, w;
+  asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+               : "l"(address));
+  return make_uint4(x, y, z, w);
+#else
+  return load_cached(address);
 #endif
 }
 

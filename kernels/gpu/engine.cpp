@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "kernels/gpu/kawpow_source.h"
 #include "kernels/gpu/routing_choice.h"
 #include "kernels/gpu/tuning_store.h"
 #include "kernels/room.h"
@@ -50,7 +51,8 @@ class GpuEngine final : public Engine {
         return place(light, height, plan, progress);
       } catch (const OutOfMemory& refusal) {
         unload();
-        if (refusals == max_refusals) {
+        if (refusals == max_refusals ||
+            (refusals > 0 && 2 * plan.segment_bytes.size() > max_visible_segments)) {
           throw DoesNotFit(fmt::format(
               "the driver refused memory for a DAG of {}, also in {} pieces ({}); close other "
               "programs that use the device",
@@ -197,6 +199,9 @@ class GpuEngine final : public Engine {
     plain_batch_size_ = searcher_->batch_size(shape_, plain_rate_);
     report.code_path = path.name;
     report.tuning = {shape_.group_size, shape_.hashes_in_flight, plain_batch_size_};
+    if (algorithm_->family == Family::kawpow) {
+      report.tuning.hashes_in_flight = std::min(shape_.hashes_in_flight, max_lanes_each);
+    }
   }
 
   std::unique_ptr<Runtime> runtime_;

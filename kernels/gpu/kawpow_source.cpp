@@ -47,8 +47,7 @@ KawpowGroup plan_kawpow_group(std::uint32_t group_size, std::uint32_t hashes_in_
   const auto bytes_with = [&](std::uint32_t copies) {
     return 4 * (kawpow_table_words * copies + words_per_hash * group_size);
   };
-  // Four lanes a thread measured 6% slower than two.
-  const std::uint32_t lanes_each = std::min(hashes_in_flight, 2U);
+  const std::uint32_t lanes_each = std::min(hashes_in_flight, max_lanes_each);
   const std::uint32_t groups = (1024 - 1) / (group_size * lanes_each) + 1;
   std::uint32_t copies = 8;
   while (copies > 1 && groups * bytes_with(copies) > local_memory_bytes) copies /= 2;

@@ -11,6 +11,9 @@ namespace dagmine::gpu {
 /// Defines the macros that device/kawpow_operations.h describes.
 std::string print_program(const KawpowProgram& program);
 
+/// Four lanes a thread measured 6% slower than two.
+inline constexpr std::uint32_t max_lanes_each = 2;
+
 struct KawpowGroup {
   std::uint32_t lanes_each;  ///< Of a hash's 16, in each thread.
   /// As many as fit, from 1 to 8, while 1,024 lanes still share a compute unit's local memory.

@@ -58,9 +58,9 @@ SearchShape first_shape(const Choices& choices, const Tuning& fixed) {
               fixed.hashes_in_flight != 0 ? fixed.hashes_in_flight : choices.hashes_in_flight[0]};
 }
 
-SearchShape tune(Testbed& testbed, const Choices& choices, const Tuning& fixed,
-                 Seconds compile_time) {
+Tuned tune(Testbed& testbed, const Choices& choices, const Tuning& fixed, Seconds compile_time) {
   SearchShape best = first_shape(choices, fixed);
+  bool tried_every_kernel = true;
   const Seconds before = testbed.elapsed();
   testbed.measure(best, warm_up);
   // A slow device overruns each sample by about as much as it overran the warm-up.
@@ -79,11 +79,22 @@ SearchShape tune(Testbed& testbed, const Choices& choices, const Tuning& fixed,
     // Twice one kernel's time, in case the two new ones must share a core.
     const Seconds cost = (compiles ? 2 * compile_time : Seconds(0)) +
                          (sample_time + overrun) * samples * shapes.size();
-    if (testbed.elapsed() + cost > tuning_budget) continue;
+    if (testbed.elapsed() + cost > tuning_budget) {
+      tried_every_kernel = tried_every_kernel && !compiles;
+      continue;
+    }
     testbed.prepare(shapes);
     best = best_of(testbed, shapes, axis.least_gain);
   }
-  return best;
+  return {best, tried_every_kernel};
+}
+
+bool is_among(const SearchShape& shape, const Choices& choices, const Tuning& fixed) {
+  const SearchShape first = first_shape(choices, fixed);
+  return std::ranges::all_of(axes_of(choices), [&](const Axis& axis) {
+    return shape.*axis.value == first.*axis.value ||
+           (fixed.*axis.fixed == 0 && std::ranges::count(axis.choices, shape.*axis.value) > 0);
+  });
 }
 
 std::string to_text(const SearchShape& shape) {

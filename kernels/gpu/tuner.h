@@ -45,11 +45,18 @@ inline constexpr Seconds tuning_budget{5};
 /// The best guess, with the values that `fixed` sets.
 SearchShape first_shape(const Choices& choices, const Tuning& fixed);
 
+struct Tuned {
+  SearchShape shape;
+  bool tried_every_kernel = true;
+};
+
 /// Varies one value of the first shape at a time, but none that `fixed` sets, and takes a change
 /// only if it gains more than the noise. It begins no step that would end past `tuning_budget`,
 /// judging by the steps before it and by `compile_time`, which is that of one kernel.
-SearchShape tune(Testbed& testbed, const Choices& choices, const Tuning& fixed,
-                 Seconds compile_time);
+Tuned tune(Testbed& testbed, const Choices& choices, const Tuning& fixed, Seconds compile_time);
+
+/// Whether `tune` could have chosen it.
+bool is_among(const SearchShape& shape, const Choices& choices, const Tuning& fixed);
 
 /// The stored form: "group_size hashes_in_flight batch_microseconds".
 std::string to_text(const SearchShape& shape);

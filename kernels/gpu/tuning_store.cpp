@@ -39,6 +39,22 @@ class DeviceTestbed final : public Testbed {
 
 }  // namespace
 
+Choices kawpow_choices(std::uint64_t local_memory_bytes) {
+  // One large group can share many copies of the table. 640 threads of two lanes are as many as
+  // NVIDIA's registers hold.
+  if (plan_kawpow_group(640, 2, local_memory_bytes).table_copies >= 4) {
+    return {{640, 512, 256}, {2, 2, 2}};
+  }
+  const auto fits = [&](std::uint32_t group_size) {
+    const std::uint64_t segment_table_bytes = 8 * max_visible_segments;
+    return plan_kawpow_group(group_size, 1, 0).local_bytes + segment_table_bytes <=
+           local_memory_bytes;
+  };
+  if (fits(512)) return {{256, 512, 128}, {1, 2, 2}};
+  if (fits(256)) return {{256, 128, 64}, {1, 2, 2}};
+  return {{128, 64, 64}, {1, 2, 2}};
+}
+
 TuningStore::TuningStore(const Runtime& runtime, const Tuning& fixed, CacheFolder cache)
     : runtime_(runtime), fixed_(fixed), cache_(std::move(cache)) {}
 
@@ -46,11 +62,7 @@ Choices TuningStore::choices_for(const Algorithm& algorithm) const {
   Choices choices;
   if (algorithm.family == Family::fishhash) choices.hashes_in_flight = {2, 4, 1};
   if (algorithm.family == Family::kawpow) {
-    // One large group can share many copies of the table. 640 threads of two lanes are as many
-    // as NVIDIA's registers hold.
-    const bool has_room =
-        plan_kawpow_group(640, 2, runtime_.abilities().local_memory_bytes).table_copies >= 4;
-    choices = has_room ? Choices{{640, 512, 256}, {2, 2, 2}} : Choices{{256, 128, 64}, {1, 2, 2}};
+    choices = kawpow_choices(runtime_.abilities().local_memory_bytes);
   }
   for (std::uint32_t& size : choices.group_sizes) size = group_size_up_to(size, runtime_.device());
   return choices;
@@ -67,10 +79,10 @@ CacheKey TuningStore::key_for(const Algorithm& algorithm, CodePath path) const {
 SearchShape TuningStore::recall(const Algorithm& algorithm, CodePath path) {
   const CacheKey key = key_for(algorithm, path);
   if (const auto known = known_.find(key.key); known != known_.end()) return known->second;
-  if (const auto stored = parse_search_shape(cache_.read(key).value_or(""))) {
-    return known_[key.key] = *stored;
-  }
-  return first_shape(choices_for(algorithm), fixed_);
+  const Choices choices = choices_for(algorithm);
+  const auto stored = parse_search_shape(cache_.read(key).value_or(""));
+  if (stored && is_among(*stored, choices, fixed_)) return known_[key.key] = *stored;
+  return first_shape(choices, fixed_);
 }
 
 SearchShape TuningStore::tune_once(const Algorithm& algorithm, CodePath path,
@@ -84,10 +96,11 @@ SearchShape TuningStore::tune_once(const Algorithm& algorithm, CodePath path,
     return start;
   }
   DeviceTestbed testbed(searcher, start, progress);
-  const SearchShape best = tune(testbed, choices_for(algorithm), fixed_, compile_time);
+  const Tuned tuned = tune(testbed, choices_for(algorithm), fixed_, compile_time);
   progress("tuning", 1);
-  cache_.write(key, to_text(best));
-  return known_[key.key] = best;
+  // What a slow compiler cut short is tried at the next start, when some kernels are cached.
+  if (tuned.tried_every_kernel) cache_.write(key, to_text(tuned.shape));
+  return known_[key.key] = tuned.shape;
 }
 
 }  // namespace dagmine::gpu

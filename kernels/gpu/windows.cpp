@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 namespace dagmine::gpu {
 namespace {
@@ -36,7 +35,9 @@ std::vector<Window> plan_windows(std::uint32_t pages, std::uint32_t reach_pages,
                                  std::uint32_t count, std::vector<TlbGroup> groups) {
   std::vector<Window> windows(count);
   std::uint64_t total = 0;
-  std::ranges::stable_sort(groups, std::greater{}, &TlbGroup::size);
+  std::ranges::sort(groups, [](const TlbGroup& one, const TlbGroup& other) {
+    return one.size() != other.size() ? one.size() > other.size() : one < other;
+  });
   for (const TlbGroup& group : groups) {
     const auto size = [](const Window& window) { return window.multiprocessors.size(); };
     auto& smallest = std::ranges::min_element(windows, {}, size)->multiprocessors;

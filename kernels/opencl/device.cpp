@@ -145,6 +145,12 @@ std::uint64_t free_memory_bytes(cl_device_id device) {
   return free ? free->front() * kib : 0;
 }
 
+std::string macros_for(cl_device_id device) {
+  const bool is_old =
+      is_nvidia(device) && number<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) < 7;
+  return is_old ? " -DBEFORE_VOLTA" : "";
+}
+
 gpu::Abilities abilities_of(cl_device_id device) {
   std::vector<gpu::CodePath> paths;
   // Under OpenCL, warp memory measured 1% to 7% slower than shuffles, depending on the shape.

@@ -67,7 +67,9 @@ class Stream final : public gpu::Stream {
     cl_event event = nullptr;
     const cl_int result = api().clEnqueueNDRangeKernel(queue_.get(), compiled.handle.get(), 1,
                                                        nullptr, &total, &group, 0, nullptr, &event);
-    if (result == CL_INVALID_WORK_GROUP_SIZE || result == CL_INVALID_WORK_ITEM_SIZE) {
+    // The last is how a driver says that the group's registers or local memory do not fit.
+    if (result == CL_INVALID_WORK_GROUP_SIZE || result == CL_INVALID_WORK_ITEM_SIZE ||
+        result == CL_OUT_OF_RESOURCES) {
       throw gpu::CompileError(fmt::format("the device cannot run {} threads in a group", group));
     }
     check(result, "launch a kernel");
@@ -140,9 +142,10 @@ class Runtime final : public gpu::Runtime {
         create("take a kernel's source", api().clReleaseProgram, api().clCreateProgramWithSource,
                context_.get(), 1U, &text, nullptr);
     const bool needs_opencl_2 = source.path.macro == gpu::subgroups.macro;
-    if (api().clBuildProgram(program.get(), 1, &device_,
-                             needs_opencl_2 ? "-cl-std=CL2.0" : "-cl-std=CL1.2", nullptr,
-                             nullptr) != CL_SUCCESS) {
+    const std::string options =
+        (needs_opencl_2 ? "-cl-std=CL2.0" : "-cl-std=CL1.2") + macros_for(device_);
+    if (api().clBuildProgram(program.get(), 1, &device_, options.c_str(), nullptr, nullptr) !=
+        CL_SUCCESS) {
       throw gpu::CompileError(
           fmt::format("OpenCL could not compile {}: {}", source.entry, build_log(program.get())));
     }

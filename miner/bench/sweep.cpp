@@ -66,13 +66,13 @@ std::vector<Tuning> tunings_for(const DeviceInfo& device, const Axes& axes) {
   return tunings;
 }
 
-std::vector<EngineOptions> placements(const Axes& axes) {
+std::vector<EngineOptions> placements(const DeviceInfo& device, const Axes& axes) {
+  if (device.backend == Backend::cpu) return {{.cpu_threads = axes.cpu_threads}};
   std::vector<EngineOptions> all;
   for (const Layout layout : axes.layouts) {
     for (const std::uint64_t chunk : axes.chunks) {
       const EngineOptions options{.layout = layout,
-                                  .chunk_bytes = layout == Layout::single ? 0 : chunk,
-                                  .cpu_threads = axes.cpu_threads};
+                                  .chunk_bytes = layout == Layout::single ? 0 : chunk};
       if (std::ranges::count(all, options) == 0) all.push_back(options);
     }
   }
@@ -107,7 +107,7 @@ class Sweep {
     for (const DeviceInfo& device : axes.devices) {
       paces_.emplace(device.id(), Pace(device));
       for (const std::string& algorithm : axes.algorithms) {
-        for (const EngineOptions& options : placements(axes)) {
+        for (const EngineOptions& options : placements(device, axes)) {
           Course course{.series = {.origin = origin,
                                    .device = hardware_of(device),
                                    .algorithm = algorithm,

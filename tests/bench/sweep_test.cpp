@@ -131,9 +131,9 @@ TEST(Sweep, MeasuresEveryCombinationThatMeansSomething) {
                                    .group_sizes = {64, 128},
                                    .hashes_in_flight = {2, 4, 8},
                                    .epochs = {420}});
-  ASSERT_EQ(results.series.size(), 6U);  // Chunks mean nothing to a single buffer,
+  ASSERT_EQ(results.series.size(), 4U);  // Chunks mean nothing to a single buffer,
   EXPECT_EQ(results.series[0].points.size(), 6U);
-  EXPECT_EQ(results.series[5].points.size(), 1U);  // nor work-groups to a CPU.
+  EXPECT_EQ(results.series[3].points.size(), 1U);  // nor layouts and work-groups to a CPU.
   EXPECT_EQ(rig.requests[5].options.tuning, (Tuning{.group_size = 128, .hashes_in_flight = 8}));
   EXPECT_EQ(results.series[0].points[0].epoch, 420U);
   EXPECT_EQ(format_size(results.series[0].points[0].dag_bytes), format_size(4384 * mib));

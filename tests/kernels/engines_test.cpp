@@ -46,6 +46,12 @@ INSTANTIATE_TEST_SUITE_P(
                     path_case("opencl_local_memory", Backend::opencl, true, gpu::local_memory)),
     testing::PrintToStringParamName());
 
+TEST(CpuEngine, RefusesTheRoutedLayout) {
+  const auto engine =
+      cpu::make_engine(cpu::supported_routines().back(), {.layout = Layout::routed});
+  EXPECT_THROW(load(*engine, OwnedDataset(small_spec)), DoesNotFit);
+}
+
 /// Each algorithm's vectors in four parts, because their light caches take most of a minute.
 class GpuVectors : public testing::TestWithParam<std::tuple<std::string, std::size_t>> {};
 

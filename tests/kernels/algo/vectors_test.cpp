@@ -79,7 +79,7 @@ void check_kawpow_trace(const LightDataset& dataset) {
   const auto [work, solution] = hash_vector_of(trace);
   KawpowHash hash(algorithm_named("kawpow").kawpow, dataset, work.height, work.header,
                   solution.nonce);
-  EXPECT_EQ(to_hex(hash.seed()), trace.at("s"));
+  EXPECT_EQ(to_hex(hash.seed()), trace.at("s").get<std::string>());
   EXPECT_EQ(words_of(hash.lane(0)), words_in(trace.at("lane0_initial_words")));
   std::vector<std::uint32_t> entries{hash.run_round()};
   EXPECT_EQ(words_of(hash.lane(0)), words_in(trace.at("lane0_words_after_round_0")));
@@ -92,7 +92,7 @@ void check_fishhash_trace(const LightDataset& dataset) {
   const json trace = read_vector_file("fishhash").at("trace");
   const auto [work, solution] = hash_vector_of(trace);
   const Row seed = blake3_512(bytes_of(with_nonce(work.block, solution.nonce)));
-  EXPECT_EQ(to_hex(seed), trace.at("s"));
+  EXPECT_EQ(to_hex(seed), trace.at("s").get<std::string>());
   Page mix = doubled(seed);
   std::vector<std::uint32_t> pages;
   for (std::uint32_t round = 0; round < fishhash_rounds; ++round) {
@@ -113,8 +113,8 @@ void check_fishhash_of_other_lengths(const LightDataset& dataset) {
     std::vector<std::uint8_t> message(hex.size() / 2);
     ASSERT_TRUE(parse_hex(hex, message));
     const HashResult result = fishhash(dataset, std::as_bytes(std::span(message)));
-    EXPECT_EQ(to_hex(result.mix_hash), entry.at("mix_hash"));
-    EXPECT_EQ(to_hex(result.final_hash), entry.at("final_hash"));
+    EXPECT_EQ(to_hex(result.mix_hash), entry.at("mix_hash").get<std::string>());
+    EXPECT_EQ(to_hex(result.final_hash), entry.at("final_hash").get<std::string>());
   }
 }
 
@@ -156,7 +156,7 @@ TEST_F(PublishedVectors, EpochsHaveTheirSeedsAndSizes) {
     for (const json& entry : epochs) {
       const Epoch epoch = epoch_numbered(algorithm, entry.at("epoch")).value();
       const DatasetSpec spec = dataset_of(algorithm, epoch);
-      EXPECT_EQ(to_hex(spec.seed), entry.at("seed"));
+      EXPECT_EQ(to_hex(spec.seed), entry.at("seed").get<std::string>());
       EXPECT_EQ(spec.cache_bytes(), entry.at("cache_bytes"));
       EXPECT_EQ(spec.dataset_bytes(), entry.at("dataset_bytes"));
       EXPECT_EQ(first_height_of(algorithm, epoch), entry.at("first_height"));

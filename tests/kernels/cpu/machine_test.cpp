@@ -40,6 +40,11 @@ TEST_F(Cgroup, VersionOneIsReadInsideAContainer) {
   EXPECT_EQ(cgroup_limits(root.path()).memory_bytes, 1024);
 }
 
+TEST_F(Cgroup, ReservedHugePagesCountAsRoomForADataset) {
+  put("meminfo", "MemAvailable:  2097152 kB\nHugePages_Free:  2560\nHugepagesize:  2048 kB");
+  EXPECT_EQ(available_memory_bytes(root.path() / "meminfo"), std::uint64_t{5} << 30);
+}
+
 TEST_F(Cgroup, NoQuotaIsNoLimit) {
   put("proc/self/cgroup", "4:cpu:/\n0::/");
   put("sys/fs/cgroup/cpu.max", "max 100000");

@@ -50,6 +50,14 @@ TEST(Nvrtc, GivesPtxForACardNewerThanItself) {
   EXPECT_THAT(Compiler(990, cuda_13).compile(source).image, HasSubstr(".entry read_at_random"));
 }
 
+TEST(Nvrtc, CardsBeforeVoltaGetNoCacheHintThatTheyLack) {
+  gpu::Source source = test::all_sources(gpu::nvidia_shuffle).back();
+  const Compiler compiler(990, cuda_13);
+  EXPECT_THAT(compiler.compile(source).image, HasSubstr("no_allocate"));
+  source.text.insert(0, "#define BEFORE_VOLTA\n");
+  EXPECT_THAT(compiler.compile(source).image, testing::Not(HasSubstr("no_allocate")));
+}
+
 TEST(Nvrtc, ExplainsACardOrDriverThatIsTooOld) {
   EXPECT_THAT([] { Compiler(30, cuda_13); },
               ThrowsMessage<DeviceError>(HasSubstr("--backend opencl")));

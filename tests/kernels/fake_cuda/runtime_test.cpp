@@ -27,7 +27,7 @@ INSTANTIATE_TEST_SUITE_P(
 
 class FakeCuda : public testing::Test {
  protected:
-  ~FakeCuda() override { fake_card() = {}; }
+  void TearDown() override { fake_card() = {}; }
 
   std::unique_ptr<Engine> open(std::uint64_t chunk_bytes = 0) {
     const auto fail = [](const std::string& warning) { ADD_FAILURE() << warning; };

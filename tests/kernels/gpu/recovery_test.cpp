@@ -67,6 +67,12 @@ TEST_F(Recovery, GivesUpWhenEveryPieceIsRefused) {
   EXPECT_THAT([&] { load_small(); }, ThrowsMessage<DoesNotFit>(HasSubstr("also in 32 pieces")));
 }
 
+TEST_F(Recovery, BlamesTheMemoryAndNotTheCountOfBuffers) {
+  runtime->info.max_buffer_bytes = 32 * kib;
+  refuse_buffers_above(0);
+  EXPECT_THAT([&] { load_small(); }, ThrowsMessage<DoesNotFit>(HasSubstr("close other programs")));
+}
+
 TEST_F(Recovery, NeverSplitsASingleLayout) {
   refuse_buffers_above(100 * kib);
   EXPECT_THAT([&] { load_small(Layout::single); },

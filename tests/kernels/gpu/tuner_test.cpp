@@ -4,6 +4,8 @@
 
 #include <functional>
 
+#include "kernels/gpu/tuning_store.h"
+
 namespace dagmine::gpu {
 namespace {
 
@@ -18,7 +20,7 @@ struct FakeTestbed final : Testbed {
   }
   Seconds elapsed() override { return now; }
 
-  SearchShape run(const Tuning& fixed = {}) { return tune(*this, {}, fixed, compile_time); }
+  SearchShape run(const Tuning& fixed = {}) { return tune(*this, {}, fixed, compile_time).shape; }
 
   std::function<double(const SearchShape&)> rate;
   Seconds compile_time{0.3};
@@ -80,6 +82,32 @@ TEST(Tuner, KeepsItsBudgetWithASlowCompilerOrDevice) {
       EXPECT_LE(device.now.count(), 5) << compile << " " << overrun;
     }
   }
+}
+
+TEST(Tuner, SaysWhenASlowCompilerCutItShort) {
+  for (const double compile : {0.3, 2.5}) {
+    FakeTestbed device;
+    device.rate = prefers_another_shape;
+    device.compile_time = Seconds(compile);
+    EXPECT_EQ(tune(device, {}, {}, device.compile_time).tried_every_kernel, compile < 1);
+  }
+}
+
+TEST(Tuner, TakesNoStoredShapeThatItCouldNotHaveChosen) {
+  EXPECT_TRUE(is_among({64, 4, 10000}, {}, {}));
+  EXPECT_TRUE(is_among({32, 4, 4500}, {}, {.group_size = 32}));
+  EXPECT_FALSE(is_among({64, 4, 4500}, {}, {.group_size = 32}));
+  EXPECT_FALSE(is_among({0, 8, 4500}, {}, {}));
+  EXPECT_FALSE(is_among({128, 3, 4500}, {}, {}));
+  EXPECT_FALSE(is_among({128, 8, 1}, {}, {}));
+}
+
+TEST(Tuner, KawpowsGroupsFitTheLocalMemory) {
+  // A group needs the table's 16 KiB, and 68 bytes for each thread.
+  EXPECT_EQ(std::ranges::max(kawpow_choices(32 * kib).group_sizes), 128);
+  EXPECT_EQ(std::ranges::max(kawpow_choices(48 * kib).group_sizes), 256);
+  EXPECT_EQ(std::ranges::max(kawpow_choices(64 * kib).group_sizes), 512);
+  EXPECT_EQ(std::ranges::max(kawpow_choices(227 * kib).group_sizes), 640);
 }
 
 TEST(Tuner, ReadsItsStoredForm) {
