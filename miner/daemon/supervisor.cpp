@@ -247,6 +247,7 @@ DeviceStats Supervisor::stats(Clock::time_point now) const {
                     .state = state(),
                     .reason = reason(),
                     .warnings = warnings(),
+                    .outgrown_in_days = outgrown_in_days_,
                     .restarts = restarts_,
                     .last_failure = failure_,
                     .hashes = hashrate_.total(),

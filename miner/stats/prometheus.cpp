@@ -107,6 +107,9 @@ void add_device(Page& page, const DeviceStats& device) {
   page.add("device_restarts_total", "Workers replaced.", id, device.restarts);
   page.add("device_warnings", "Standing warnings, whose text is in the stats.", id,
            device.warnings.size());
+  page.add("device_outgrown_in_seconds",
+           "Until the dataset no longer fits, once that is 30 days or less.", id,
+           device.outgrown_in_days, 86'400);
   if (device.dataset) {
     page.add("device_dataset_bytes", "Of the dataset being mined.", id, device.dataset->size_bytes);
   }

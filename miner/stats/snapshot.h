@@ -44,6 +44,7 @@ struct DeviceStats {
   DeviceState state = DeviceState::starting;
   std::string reason;  ///< Why it is idle, paused, restarting or parked.
   std::vector<std::string> warnings;
+  std::optional<int> outgrown_in_days;  ///< Set once it is one of the warnings.
   std::optional<int> pid;
   std::uint64_t restarts = 0;
   std::string last_failure;

@@ -63,6 +63,8 @@ TEST_F(Epochs, ACardIsWarnedThirtyDaysBeforeItIsOutgrown) {
   give(job);
   mine(bring_up(), 1, 100);
   EXPECT_THAT(stats().warnings, ElementsAre("the dataset outgrows it in about 10 days"));
+  EXPECT_THAT(to_prometheus({.devices = {stats()}}),
+              testing::ContainsRegex("\ndagmine_device_outgrown_in_seconds.* 864000\n"));
 }
 
 TEST_F(Epochs, TheNextDatasetIsPreparedOnceAndTheChangeIsTimed) {
