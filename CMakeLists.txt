@@ -24,6 +24,7 @@ if(DAGMINE_SANITIZE)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
+include(cmake/commit.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 

@@ -27,13 +27,17 @@ dagmine_embed(dagmine_daemon
   api/dashboard/index.html api/dashboard/dashboard.css api/dashboard/dashboard.js)
 
 add_library(dagmine_program STATIC
-  program.cpp
-  commands/command_line.cpp commands/device_flags.cpp
+  build_info.cpp program.cpp
+  commands/command_line.cpp commands/device_flags.cpp commands/habits.cpp commands/mining_flags.cpp
+  commands/reference.cpp
   commands/bench.cpp commands/check_config.cpp commands/demo.cpp commands/devices.cpp
   commands/hash.cpp commands/run.cpp commands/selftest.cpp
   worker/roles.cpp)
 target_link_libraries(dagmine_program PUBLIC dagmine_daemon
   PRIVATE dagmine_bench dagmine_demo_pool CLI11::CLI11 nlohmann_json::nlohmann_json)
+dagmine_embed(dagmine_program
+  commands/reference/dagmine.1 commands/reference/dagmine.bash commands/reference/dagmine.zsh)
+dagmine_embed_commit(dagmine_program)
 
 add_executable(dagmine main.cpp)
 target_link_libraries(dagmine PRIVATE dagmine_program)

@@ -1,16 +1,14 @@
 #include "miner/program.h"
 
-#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
 
 #include "config/config.h"
-#include "kernels/devices.h"
+#include "miner/build_info.h"
 #include "miner/commands/commands.h"
 #include "miner/console/log.h"
 #include "miner/process/worker_process.h"
-#include "miner/version.h"
 #include "miner/worker/roles.h"
 
 namespace dagmine {
@@ -24,19 +22,9 @@ constexpr CommandEntry commands[] = {
     {"devices", "List the devices of every back end", make_devices_command},
     {"hash", "Compute one hash", make_hash_command},
     {"selftest", "Check every device against the reference code", make_selftest_command},
-    {"check-config", "Check a config, and print it as it will be used", make_check_config_command},
+    {"check-config", "Check a config or a command line, and print or save it",
+     make_check_config_command},
 };
-
-std::string version_text() {
-  const std::vector<Backend> built = built_backends();
-  std::string present;
-  std::string absent;
-  for (const Backend backend : all_backends) {
-    (std::ranges::count(built, backend) > 0 ? present : absent).append(" ") += to_string(backend);
-  }
-  return "dagmine " + std::string(version()) + "\nback ends:" + present +
-         (absent.empty() ? "" : "\nleft out of this build:" + absent);
-}
 
 int fail(const std::exception& error, int status) {
   std::cerr << "dagmine: " << printable(error.what()) << '\n';
@@ -46,7 +34,7 @@ int fail(const std::exception& error, int status) {
 int run(std::vector<std::string> arguments) {
   try {
     if (arguments.size() == 2 && arguments[0] == worker_command) return run_worker(arguments[1]);
-    const int status = run_command_line(commands, version_text(), std::move(arguments));
+    const int status = run_command_line(commands, build_info(), std::move(arguments));
     if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
     return status;
   } catch (const UsageError& error) {

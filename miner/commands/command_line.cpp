@@ -7,6 +7,9 @@
 #include <charconv>
 #include <iostream>
 
+#include "miner/commands/habits.h"
+#include "miner/commands/reference.h"
+
 namespace dagmine {
 namespace {
 
@@ -19,7 +22,31 @@ bool parse_within(const std::string& text, Number least, Number most, Number& va
 
 bool implies_first_command(const std::string& argument) {
   return argument.starts_with('-') && argument != "-h" && argument != "--help" &&
-         argument != "-V" && argument != "--version";
+         argument != "-V" && argument != "--version" && argument != "--print";
+}
+
+std::vector<CommandHelp> describe(const CLI::App& app) {
+  std::vector<CommandHelp> commands;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    commands.push_back({.name = command->get_name(), .summary = command->get_description()});
+    for (const CLI::Option* option : command->get_options()) {
+      if (option == command->get_help_ptr()) continue;
+      FlagHelp flag{.value_name = option->get_type_name(), .help = option->get_description()};
+      for (const std::string& name : option->get_snames()) flag.names.push_back("-" + name);
+      for (const std::string& name : option->get_lnames()) flag.names.push_back("--" + name);
+      commands.back().flags.push_back(std::move(flag));
+    }
+  }
+  return commands;
+}
+
+bool takes_value(const std::vector<CommandHelp>& commands, const std::string& name) {
+  const auto is_it = [&](const FlagHelp& flag) {
+    return !flag.value_name.empty() && std::ranges::count(flag.names, name) > 0;
+  };
+  return std::ranges::any_of(commands, [&](const CommandHelp& command) {
+    return std::ranges::any_of(command.flags, is_it);
+  });
 }
 
 }  // namespace
@@ -55,13 +82,20 @@ void Flags::add_list(const std::string& names, const std::string& help, Parse pa
 }
 
 void Flags::add_switch(const std::string& names, const std::string& help, bool& value) {
-  app_.add_flag_callback(names, [&value] { value = true; }, help);
+  add_switch(names, help, [&value] { value = true; });
+}
+
+void Flags::add_switch(const std::string& names, const std::string& help,
+                       std::function<void()> set) {
+  app_.add_flag_callback(names, std::move(set), help);
 }
 
 int run_command_line(std::span<const CommandEntry> commands, const std::string& version,
                      std::vector<std::string> arguments) {
   CLI::App app("A mining daemon for memory-hard proofs of work", "dagmine");
-  app.set_version_flag("-V,--version", version, "Print the version and the back ends built in");
+  app.set_version_flag("-V,--version", version, "Print the version, the back ends and the commit");
+  app.add_option("--print", "Print the man page, or a shell's completion")
+      ->type_name("man|bash|zsh|fish");
   app.footer("Try `dagmine demo`: it needs no pool, wallet or GPU.");
   app.require_subcommand(1);
   std::vector<std::unique_ptr<Command>> made;
@@ -76,6 +110,13 @@ int run_command_line(std::span<const CommandEntry> commands, const std::string& 
   }
   if (implies_first_command(arguments.front()))
     arguments.insert(arguments.begin(), commands[0].name);
+  const std::vector<CommandHelp> help = describe(app);
+  if (arguments.front() == "--print") {
+    std::cout << reference_text(arguments.size() == 2 ? arguments[1] : "", help);
+    return 0;
+  }
+  arguments =
+      translate_habits(arguments, [&](const std::string& flag) { return takes_value(help, flag); });
   const std::string name = arguments.front();
   const auto entry = std::ranges::find(commands, name, &CommandEntry::name);
   if (entry == commands.end() && !name.starts_with('-')) {

@@ -34,6 +34,7 @@ class Flags {
   /// A list with commas. `parse` takes each element.
   void add_list(const std::string& names, const std::string& help, Parse parse);
   void add_switch(const std::string& names, const std::string& help, bool& value);
+  void add_switch(const std::string& names, const std::string& help, std::function<void()> set);
 
  private:
   CLI::App& app_;

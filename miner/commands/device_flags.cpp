@@ -59,13 +59,13 @@ void DeviceFlags::declare_for_daemon(Flags& flags) {
   flags.add("--tstart", "CELSIUS", "Resume it at this one (default: 15 below --tstop)",
             into(text_.resume_temperature));
   flags.add_switch("--no-spare-dataset", "Hold one dataset at a time, even with room for two",
-                   no_spare_dataset_);
+                   [this] { text_.spare_dataset = "false"; });
   flags.add("--log-level", "LEVEL", "debug, info (the default), warning or error",
             into(text_.log_level));
   flags.add("--log-format", "text|json", "json writes one object a line", into(text_.log_format));
   flags.add("--log-file", "FILE", "Also log here, in up to 5 files of 10 MiB",
             into(text_.log_file));
-  flags.add_switch("--no-color", "Log without colour", no_color_);
+  flags.add_switch("--no-color", "Log without colour", [this] { text_.log_color = "false"; });
   flags.add("--status-interval", "SECONDS", "Between status tables (default: 30; 0 for none)",
             into(text_.status_interval));
 }
@@ -78,10 +78,11 @@ void DeviceFlags::declare_algorithm(Flags& flags, std::string_view fallback) {
 }
 
 config::Config DeviceFlags::over(config::Config config) const {
-  config::Flags text = text_;
-  if (no_spare_dataset_) text.spare_dataset = "false";
-  if (no_color_) text.log_color = "false";
-  config::apply_flags(config, text);
+  config::apply_flags(config, text_);
+  return with_cache_dir(std::move(config));
+}
+
+config::Config with_cache_dir(config::Config config) {
   if (config.cache_dir.empty()) config.cache_dir = default_cache_dir();
   return config;
 }

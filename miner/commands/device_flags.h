@@ -30,6 +30,7 @@ class DeviceFlags {
 
   /// As typed. A command may add flags of its own.
   config::Flags& text() { return text_; }
+  [[nodiscard]] const config::Flags& text() const { return text_; }
 
   /// Lays the flags over `config`, and gives it the default cache folder if it has none.
   [[nodiscard]] config::Config over(config::Config config) const;
@@ -37,9 +38,10 @@ class DeviceFlags {
 
  private:
   config::Flags text_;
-  bool no_spare_dataset_ = false;
-  bool no_color_ = false;
 };
+
+/// With the default cache folder, if it names none.
+config::Config with_cache_dir(config::Config config);
 
 /// Keeps a flag's value as typed.
 inline Flags::Parse into(std::optional<std::string>& text) {
