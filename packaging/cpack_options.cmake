@@ -1,0 +1,21 @@
+# CPack reads this once for each package. `cpack -G TGZ -D HIVEOS=ON` makes the one for HiveOS.
+set(folder /)
+if(CPACK_GENERATOR STREQUAL DEB)
+  set(components program manual debian nvrtc)
+elseif(HIVEOS)
+  # HiveOS takes the miner's name from the archive's, and expects a folder of that name.
+  set(components portable hiveos nvrtc)
+  set(folder /dagmine)
+  set(CPACK_PACKAGE_FILE_NAME dagmine-${CPACK_PACKAGE_VERSION})
+  set(CPACK_INCLUDE_TOPLEVEL_DIRECTORY OFF)
+else()
+  set(components portable manual unit nvrtc)
+endif()
+
+if(NOT CPACK_GENERATOR STREQUAL DEB)
+  set(CPACK_INSTALL_COMMANDS "\"${CMAKE_COMMAND}\" --build \"${CPACK_DAGMINE_BUILD}\" --target dagmine_portable")
+endif()
+set(CPACK_INSTALL_CMAKE_PROJECTS "")
+foreach(component IN LISTS components)
+  list(APPEND CPACK_INSTALL_CMAKE_PROJECTS ${CPACK_DAGMINE_BUILD} dagmine ${component} ${folder})
+endforeach()

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# HiveOS's agent sources this, and reads `khs` and `stats`. It must not exit.
+# shellcheck disable=SC2034,SC2154
+
+dagmine_stats() (
+  # shellcheck disable=SC1091
+  source "$(dirname "${BASH_SOURCE[0]}")/h-manifest.conf"
+  address=$(jq -r '.api.bind // "127.0.0.1:4068"' "$CUSTOM_CONFIG_FILENAME") || return
+  curl --silent --fail --globoff --noproxy '*' --max-time 3 "http://$address/api/v1/stats" | jq -c '
+    def from_hex: explode | reduce .[] as $c (0; 16 * . + $c - (if $c > 96 then 87 else 48 end));
+    {hs: [.devices[].hashrate / 1000],
+     hs_units: "khs",
+     temp: [.devices[] | .sensors.temperature_celsius // 0 | floor],
+     fan: [.devices[] | .sensors.fan_percent // 0 | floor],
+     uptime: (.uptime_seconds | floor),
+     ver: .version,
+     ar: [.shares.accepted, .shares.rejected + .shares.stale, .shares.invalid,
+          ([.devices[].shares.invalid | tostring] | join(";"))],
+     algo: .algorithm,
+     bus_numbers: [.devices[].pci_address | if . then split(":")[1] | from_hex else null end]}'
+)
+
+stats=$(dagmine_stats 2>/dev/null) || stats=
+stats=${stats:-null}
+khs=$(jq '.hs // [] | add // 0' <<<"$stats")

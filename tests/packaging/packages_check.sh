@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+# Tries what scripts/package has made, from outside the checkout. It is too slow for the test suite.
+source tests/packaging/support.sh
+
+cd "$build/packages"
+sha256sum --check --quiet ./*.sha256
+deb=$(realpath dagmine_*.deb)
+tarball=$(realpath dagmine-*-linux-*.tar.gz)
+hiveos=$(realpath dagmine-+([0-9.]).tar.gz)
+cd "$scratch"
+
+mines() {
+  "$1" demo -a ethash-tiny --backend cpu --api-bind off --duration 1 &>demo.log || fail "$1 got no share"
+  expect "the version" "$("$1" --version)" "$("$dagmine" --version)"
+  expect "the folders searched for libraries" "$(readelf -d "$1" | grep -oP 'PATH.*\[\K[^]]+' || true)" \
+    '?($ORIGIN/../lib/dagmine)'
+}
+
+# with TOOL COMMAND...
+with() {
+  if command -v "$1" >/dev/null; then "${@:2}"; else echo "skipped a check: $1 is not installed"; fi
+}
+
+mkdir portable
+tar -xf "$tarball" -C portable --strip-components 1
+mines portable/bin/dagmine
+expect "libraries beyond glibc" \
+  "$(readelf -d portable/bin/dagmine | grep -oP 'NEEDED.*\[\K[^]]+' | grep -vE '^(lib[cm]\.so|ld-linux)')" ''
+echo "tarball: mines, and needs only $(objdump -T portable/bin/dagmine | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -n 1)"
+
+tar -xf "$hiveos"
+mines dagmine/bin/dagmine
+expect "the HiveOS archive" "$(echo dagmine/h-*)" \
+  'dagmine/h-config.sh dagmine/h-manifest.conf dagmine/h-run.sh dagmine/h-stats.sh'
+echo "HiveOS archive: mines"
+
+# dpkg works in a root of its own. The maintainer's scripts would act on this machine, so they are
+# taken out; with them, the package needs a whole system such as mmdebstrap makes.
+dpkg-deb --raw-extract "$deb" unpacked
+rm unpacked/DEBIAN/{postinst,prerm,postrm}
+mkdir -p root/var/lib/dpkg
+install_deb() {
+  dpkg-deb -Znone --root-owner-group --build unpacked plain.deb
+  PATH=$PATH:/usr/sbin:/sbin dpkg --root=root --log=dpkg.log --force-depends,not-root --install plain.deb
+} &>>install.log
+install_deb
+mines root/usr/bin/dagmine
+expect "what starts the service" "$(find root -name '*.wants')" ''
+echo '{"coin": "rvn"}' >root/etc/dagmine/config.json
+sed -i 's/^Version: .*/&+1/' unpacked/DEBIAN/control
+install_deb
+expect "the config after an upgrade" "$(<root/etc/dagmine/config.json)" '{"coin": "rvn"}'
+echo "deb: mines, and an upgrade keeps the config"
+
+share=root/usr/share
+with mandoc mandoc -T lint -W error $share/man/man1/dagmine.1*
+with zsh zsh -n $share/zsh/vendor-completions/_dagmine
+with fish fish -c "source $share/fish/vendor_completions.d/dagmine.fish
+  complete -C 'dagmine demo --coin r' | string match -q 'rvn*'"
