@@ -13,6 +13,12 @@ function(dagmine_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 240)
 endfunction()
 
+# Stands in for tests that cannot be built here, so that the report shows them.
+function(dagmine_skipped_test name reason)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: ${reason}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+endfunction()
+
 add_subdirectory(support)
 add_subdirectory(kernels)
 add_subdirectory(kernels/algo)

@@ -1,4 +1,8 @@
-find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS context)
+find_package(Boost 1.81 CONFIG QUIET COMPONENTS context)
+if(NOT TARGET Boost::context)
+  dagmine_skipped_test(FakeCuda.Suite "no Boost.Context")
+  return()
+endif()
 
 set(folder ${PROJECT_BINARY_DIR}/tests/fake_cuda)
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
