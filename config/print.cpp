@@ -18,7 +18,8 @@ using Json = nlohmann::ordered_json;
 std::string encoded(std::string_view part, std::string_view specials) {
   std::string text;
   for (const char letter : part) {
-    const bool is_special = specials.find(letter) != std::string_view::npos;
+    const bool is_special =
+        letter < ' ' || letter > '~' || specials.find(letter) != std::string_view::npos;
     text += is_special ? "%" + to_hex(std::array{static_cast<std::uint8_t>(letter)})
                        : std::string(1, letter);
   }

@@ -40,12 +40,9 @@ std::vector<CommandHelp> describe(const CLI::App& app) {
   return commands;
 }
 
-bool takes_value(const std::vector<CommandHelp>& commands, const std::string& name) {
-  const auto is_it = [&](const FlagHelp& flag) {
+bool takes_value(const CommandHelp& command, const std::string& name) {
+  return std::ranges::any_of(command.flags, [&](const FlagHelp& flag) {
     return !flag.value_name.empty() && std::ranges::count(flag.names, name) > 0;
-  };
-  return std::ranges::any_of(commands, [&](const CommandHelp& command) {
-    return std::ranges::any_of(command.flags, is_it);
   });
 }
 
@@ -115,11 +112,12 @@ int run_command_line(std::span<const CommandEntry> commands, const std::string& 
     std::cout << reference_text(arguments.size() == 2 ? arguments[1] : "", help);
     return 0;
   }
-  arguments =
-      translate_habits(arguments, [&](const std::string& flag) { return takes_value(help, flag); });
+  const auto named = std::ranges::find(help, arguments.front(), &CommandHelp::name);
+  if (named != help.end()) {
+    arguments = translate_habits(arguments, std::bind_front(takes_value, std::cref(*named)));
+  }
   const std::string name = arguments.front();
-  const auto entry = std::ranges::find(commands, name, &CommandEntry::name);
-  if (entry == commands.end() && !name.starts_with('-')) {
+  if (named == help.end() && !name.starts_with('-')) {
     throw UsageError("there is no command \"" + name + "\"; see dagmine --help");
   }
   try {
@@ -130,7 +128,7 @@ int run_command_line(std::span<const CommandEntry> commands, const std::string& 
   } catch (const CLI::ParseError& error) {
     throw UsageError(std::string(error.what()) + "; see dagmine " + name + " --help");
   }
-  return made.at(entry - commands.begin())->run();
+  return made.at(std::ranges::find(help, name, &CommandHelp::name) - help.begin())->run();
 }
 
 std::uint64_t parse_integer(const std::string& text, std::uint64_t least, std::uint64_t most) {

@@ -354,7 +354,7 @@ TEST(ConfigLogin, APlaceholderIsNoWallet) {
 TEST(ConfigSave, KeepsTheSecretsAndLeavesOutTheDefaults) {
   const Config config = load("{}", {.coin = "etc",
                                     .urls = {"A:p%40${x}@a:1"},
-                                    .proxy = "me:a%3Ab@p:9",
+                                    .proxy = "me:a%3Ab%FF@p:9",
                                     .stop_temperature = "80"});
   EXPECT_EQ(to_file_text(config), R"({
   "algorithm": "etchash",
@@ -363,7 +363,7 @@ TEST(ConfigSave, KeepsTheSecretsAndLeavesOutTheDefaults) {
       "url": "stratum+tcp://a:1",
       "user": "A",
       "password": "p@$${x}",
-      "proxy": "socks5://me:a%3ab@p:9"
+      "proxy": "socks5://me:a%3ab%ff@p:9"
     }
   ],
   "devices": {

@@ -52,7 +52,6 @@ run_words() {
   [[ ${words[*]} != *@(kawpow|rvn)* ]] || tiny=kawpow-tiny
   case " ${words[*]} " in
     *" --list-devices "*) "$dagmine" "${words[@]}" ;;
-    *" --benchmark "*) without --backend && "$dagmine" "${words[@]}" --help ;;
     " run "*) without --duration && mine "${words[@]:1}" ;;
     " demo "*)
       without -a --coin --epoch --height --duration --port --backend --api-bind --hashes-per-share &&
@@ -100,8 +99,9 @@ check_configs() {
 # Each message in the first column of the troubleshooting page is in the code, but for its "…" parts.
 check_messages() {
   local part
-  find "$top"/{config,kernels,miner,pool} -name '*.cpp' -o -name '*.h' | xargs cat | tr -d '\n\\' |
+  grep -rh '' --include='*.cpp' --include='*.h' "$top"/{config,kernels,miner,pool} | tr -d '\n' |
     sed -E 's/" +"//g' >code.txt
+  # shellcheck disable=SC2016  # The backticks are Markdown's.
   while read -r part; do
     grep -qF -- "$part" code.txt || fail "the code has no message with: $part"
   done < <(grep -oP '^\| `[^|]+' "$top/docs/troubleshooting.md" | grep -oP '`\K[^`]+(?=`(,|\s*$))' | sed 's/…/\n/g')

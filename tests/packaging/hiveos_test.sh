@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The HiveOS scripts, used as its agent uses them, against the real daemon.
-# shellcheck disable=SC1091,SC2034,SC2154  # The scripts under test set and read these.
+# shellcheck disable=SC1091,SC2016,SC2034,SC2154  # The scripts under test set and read these.
 source tests/packaging/support.sh
 needs curl jq
 

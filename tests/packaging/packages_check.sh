@@ -10,10 +10,11 @@ hiveos=$(realpath dagmine-+([0-9.]).tar.gz)
 cd "$scratch"
 
 mines() {
-  "$1" demo -a ethash-tiny --backend cpu --api-bind off --duration 1 &>demo.log || fail "$1 got no share"
+  "$1" demo -a ethash-tiny --backend cpu --api-bind off --hashes-per-share 100 --duration 1 \
+    &>demo.log || fail "$1 got no share"
   expect "the version" "$("$1" --version)" "$("$dagmine" --version)"
   expect "the folders searched for libraries" "$(readelf -d "$1" | grep -oP 'PATH.*\[\K[^]]+' || true)" \
-    '?($ORIGIN/../lib/dagmine)'
+    "?(\$ORIGIN/../lib/dagmine)"
 }
 
 # with TOOL COMMAND...
