@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 constexpr int messages_per_turn = 32;
 /// A new worker needs the old one's memory, but one that is stuck in a driver may never end.
 constexpr auto patience_dying = 5s;
-constexpr auto oldest_reading = 10s;
+constexpr auto oldest_reading = 70s;
 constexpr std::string_view unguarded =
     "it reports no temperature, so the stop temperature cannot pause it";
 
@@ -83,6 +83,7 @@ void Supervisor::tick(Clock::time_point now) {
   if (is_running()) check_health(elapsed, now);
   if (is_burying()) bury(now);
   if (!run_ && now >= start_at_) start(now);
+  if (is_running()) order_sensors();
   follow_farm();
   if (is_running()) look_ahead(now);
 }
@@ -91,7 +92,6 @@ void Supervisor::start(Clock::time_point now) {
   if (!failure_.empty()) ++restarts_;
   try {
     run_ = Run{.worker = host_.start_worker(), .invalid_before = farm_.counts(number_).invalid};
-    if (!info_.pci_address.empty()) send(WatchSensors{info_.pci_address});
   } catch (const std::runtime_error& error) {
     failure_ = error.what();
     plan_restart(Ending::fault, {}, now);
@@ -115,6 +115,12 @@ void Supervisor::check_health(Clock::duration elapsed, Clock::time_point now) {
   } else if (invalid > run.invalid_audited && !run.loading && send(AuditDataset{})) {
     run.invalid_audited = invalid;
   }
+}
+
+void Supervisor::order_sensors() {
+  const bool follows = temperature_.stop.has_value();
+  if (info_.pci_address.empty() || run_->loading || run_->follows_temperature == follows) return;
+  if (send(WatchSensors{info_.pci_address, follows})) run_->follows_temperature = follows;
 }
 
 /// A card that gives no reading stays as it is, so a hot one stays paused through a restart.

@@ -88,6 +88,7 @@ class Supervisor {
     Clock::duration silence{};
     SensorReading sensors;
     std::optional<Clock::time_point> sensed_at;
+    std::optional<bool> follows_temperature;  ///< As it was last told.
 
     std::optional<DatasetId> loading;
     bool abandoning = false;
@@ -138,6 +139,7 @@ class Supervisor {
   void hear(const Message& message, Clock::time_point now);
   void start(Clock::time_point now);
   void check_health(Clock::duration elapsed, Clock::time_point now);
+  void order_sensors();
   void check_temperature();
   void kill(std::optional<Ending> ending, std::string reason, Clock::time_point now);
   void bury(Clock::time_point now);

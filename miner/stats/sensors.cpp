@@ -28,13 +28,15 @@ bool call(const SharedLibrary& nvml, const char* name, Arguments... arguments) t
   return false;
 }
 
-/// The units are those of the kernel's Documentation/gpu/amdgpu/thermal.rst.
+std::optional<double> read_number(const std::filesystem::path& file, double unit) {
+  std::int64_t number = 0;
+  if (!(std::ifstream(file) >> number)) return std::nullopt;
+  return static_cast<double>(number) / unit;
+}
+
+/// The names and units are those of the kernel's hwmon interface.
 SensorReading read_hwmon(const std::filesystem::path& folder) {
-  const auto read = [&](const char* name, double unit) -> std::optional<double> {
-    std::int64_t number = 0;
-    if (!(std::ifstream(folder / name) >> number)) return std::nullopt;
-    return static_cast<double>(number) / unit;
-  };
+  const auto read = [&](const char* name, double unit) { return read_number(folder / name, unit); };
   SensorReading reading{.celsius = read("temp1_input", 1e3),
                         .fan_percent = read("pwm1", 2.55),
                         .watts = read("power1_average", 1e6),
@@ -63,13 +65,19 @@ Sensors::Sensors(const std::string& pci_address, const std::string& library,
   }
 }
 
+std::optional<double> Sensors::read_celsius() const {
+  if (!nvml_) return hwmon_.empty() ? std::nullopt : read_number(hwmon_ / "temp1_input", 1e3);
+  unsigned celsius = 0;
+  if (!call(*nvml_, "nvmlDeviceGetTemperature", card_, core_temperature, &celsius))
+    return std::nullopt;
+  return celsius;
+}
+
 SensorReading Sensors::read() const {
   if (!nvml_) return hwmon_.empty() ? SensorReading{} : read_hwmon(hwmon_);
 
-  SensorReading reading;
+  SensorReading reading{.celsius = read_celsius()};
   unsigned value = 0;
-  if (call(*nvml_, "nvmlDeviceGetTemperature", card_, core_temperature, &value))
-    reading.celsius = value;
   if (call(*nvml_, "nvmlDeviceGetFanSpeed", card_, &value)) reading.fan_percent = value;
   if (call(*nvml_, "nvmlDeviceGetPowerUsage", card_, &value)) reading.watts = value / 1000.0;
   if (call(*nvml_, "nvmlDeviceGetClockInfo", card_, sm_clock, &value)) {

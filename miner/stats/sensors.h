@@ -35,6 +35,7 @@ class Sensors {
 
   /// May take a few milliseconds.
   [[nodiscard]] SensorReading read() const;
+  [[nodiscard]] std::optional<double> read_celsius() const;
 
  private:
   std::optional<SharedLibrary> nvml_;

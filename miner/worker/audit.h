@@ -10,13 +10,14 @@
 namespace dagmine {
 
 /// Compares random items of the dataset with the reference code, a few beside each batch. If 1% of
-/// the items are wrong, a round finds one 92 times in 100, and a thorough one all but always.
+/// the items are wrong, a round finds one 72 times in 100, and a thorough one all but always. Such
+/// damage also spoils most shares, and the first of those brings a thorough round.
 class Audit {
  public:
-  static constexpr std::uint32_t round = 256;
-  static constexpr std::uint32_t thorough_round = 2048;
-  static constexpr std::chrono::seconds interval{10};
-  /// Each takes the host up to 0.1 ms, and the batch in the queue must outlast them.
+  static constexpr std::uint32_t round = 128;
+  static constexpr std::uint32_t thorough_round = 1024;
+  static constexpr std::chrono::seconds interval{60};
+  /// Each takes the host up to 0.2 ms, and the batch in the queue must outlast them.
   static constexpr std::uint32_t items_per_step = 4;
 
   void be_thorough() { owed_ = thorough_round; }

@@ -1,14 +1,12 @@
 #include "miner/worker/mining_loop.h"
 
 #include <algorithm>
-#include <condition_variable>
 #include <deque>
 #include <map>
-#include <thread>
 
-#include "miner/stats/sensors.h"
 #include "miner/worker/audit.h"
 #include "miner/worker/datasets.h"
+#include "miner/worker/sensor_watch.h"
 #include "miner/worker/serve.h"
 
 namespace dagmine {
@@ -16,27 +14,8 @@ namespace {
 
 constexpr std::chrono::milliseconds report_interval{250};
 constexpr std::chrono::seconds heartbeat_interval{1};
-constexpr std::chrono::seconds sensor_interval{2};
 
 struct Abandoned : std::exception {};
-
-/// The driver may take its time over a reading, so this has a thread of its own. It begins with a
-/// wait, to keep out of the way of the first load.
-void report_sensors(const std::stop_token& stop, const Channel& supervisor,
-                    const std::string& pci_address) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any alarm;
-  std::optional<Sensors> sensors;
-  while (!alarm.wait_for(lock, stop, sensor_interval, [&] { return stop.stop_requested(); })) {
-    if (!sensors) sensors.emplace(pci_address);
-    try {
-      supervisor.send(sensors->read());
-    } catch (const ChannelError&) {
-      return;
-    }
-  }
-}
 
 /// One thread searches and reports, so a report is also proof that the device is not hung. Looking
 /// at the channel once for each batch is as prompt as a second thread could be.
@@ -92,7 +71,8 @@ class MiningLoop {
     } else if (message.as<AuditDataset>()) {
       audit_.be_thorough();
     } else if (const auto watch = message.as<WatchSensors>()) {
-      sensors_ = std::jthread(report_sensors, std::cref(supervisor_), watch->pci_address);
+      if (!sensors_) sensors_.emplace(supervisor_, watch->pci_address);
+      sensors_->follow_temperature(watch->follows_temperature);
     } else if (!message.as<AbandonLoad>()) {  // It may come just after its load has ended.
       search_ = {};
       load_ = std::move(message);
@@ -182,7 +162,7 @@ class MiningLoop {
   const Channel& supervisor_;
   Datasets datasets_;
   Audit audit_;
-  std::jthread sensors_;
+  std::optional<SensorWatch> sensors_;
   std::optional<Message> load_;                        ///< Waits for the batches in flight to end.
   Search search_;                                      ///< Its nonces are those not yet submitted.
   std::map<std::uint64_t, std::uint64_t> next_nonce_;  ///< By space.

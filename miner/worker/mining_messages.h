@@ -43,9 +43,10 @@ struct Damage {
   std::uint32_t item = 0;
 };
 
-/// To a worker: send a `SensorReading` every few seconds.
+/// To a worker: send a `SensorReading` now and then.
 struct WatchSensors {
   std::string pci_address;
+  bool follows_temperature = false;  ///< Closely enough to pause a card in time.
 };
 
 /// To a worker that has the job's dataset: search this, in place of whatever came before.

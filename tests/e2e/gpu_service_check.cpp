@@ -175,7 +175,7 @@ class Check {
         algorithm_.family == Family::ethash ? eth_proxy_url(*pool_) : pool_->url();
     RunningDaemon daemon(
         folder_ + "/" + program,
-        fmt::format("-a {} -o {} -u check --backend {} -d 0 --duration 60 --cache-dir {} {}",
+        fmt::format("-a {} -o {} -u check --backend {} --duration 60 --cache-dir {} {}",
                     algorithm_.name, url, backend_, cache_.path().string(), flags));
     const json device = await_hashing(daemon);
     report(true, "-- {} on {}, {}, DAG of {}", program, device["id"].dump(), device["name"].dump(),

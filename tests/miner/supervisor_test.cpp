@@ -91,6 +91,18 @@ TEST_F(SupervisorTest, SensorsThatStillReportDoNotHideAHang) {
   EXPECT_EQ(starts.size(), 2);
 }
 
+TEST_F(SupervisorTest, TheTemperatureIsFollowedCloselyOnlyWhileThereIsALimit) {
+  Supervisor card({.pci_address = "0000:01:00.0"}, 0, farm, display,
+                  {.start_worker = [this] { return start_worker(); }});
+  card.tick(now);
+  EXPECT_FALSE(order<WatchSensors>().follows_temperature);
+  card.set_limits({.stop = 85}, true);
+  card.tick(now);
+  card.tick(now);
+  EXPECT_TRUE(order<WatchSensors>().follows_temperature);
+  EXPECT_FALSE(worker->try_receive());
+}
+
 TEST_F(SupervisorTest, AHotCardPausesUntilItHasCooledAlsoThroughARestart) {
   supervisor.set_limits({.stop = 85, .resume = 60}, true);
   give(tiny_job(1));

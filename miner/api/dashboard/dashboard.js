@@ -44,7 +44,7 @@ function accounts({hashrate_claimed: claimed, hashrate_accepted: credited, share
   return {
     'Claimed': rate(claimed),
     'Credited': rate(credited),
-    'Credited share': claimed && shares.accepted ? `${Math.round((100 * credited) / claimed)}% ± ${chance}` : null,
+    'Credited part': claimed && shares.accepted ? `${Math.round((100 * credited) / claimed)}% ± ${chance}` : null,
     'Accepted': shares.accepted,
     'Rejected, stale': `${shares.rejected}, ${shares.stale}`,
   };
@@ -79,11 +79,13 @@ function deviceCard(device) {
 }
 
 function poolCard(pool, stats) {
+  const [scheme, address] = pool.url.split('://');
   const isTried = !stats.pool.connected && pool.url === stats.pool.url;
   const idle = isTried ? 'connecting' : 'standby';
   const state = pool.connected ? 'connected' : isTried && pool.last_error ? 'down' : idle;
   return element('article', 'panel',
-    title(pool.url, state),
+    title(address, state),
+    element('p', 'quiet', pool.dialect ? `${scheme}, ${pool.dialect}` : scheme),
     !pool.connected && pool.last_error && element('p', 'warning', pool.last_error),
     element('dl', '', ...facts({
       ...accounts(pool),

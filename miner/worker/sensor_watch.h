@@ -1,0 +1,60 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "miner/process/channel.h"
+#include "miner/stats/sensors.h"
+
+namespace dagmine {
+
+/// Sends the supervisor a card's `SensorReading`s, from a thread of its own. Each value is a slow
+/// call into the card's firmware, so they are read seldom.
+class SensorWatch {
+ public:
+  /// Also before the first reading, which so keeps out of the way of the first load.
+  static constexpr std::chrono::seconds temperature_interval{2};
+  static constexpr int temperatures_per_reading = 15;
+
+  SensorWatch(const Channel& supervisor, const std::string& pci_address)
+      : thread_([this, &supervisor, pci_address](const std::stop_token& stop) {
+          report(stop, supervisor, pci_address);
+        }) {}
+
+  /// Whether to read the temperature between the full readings.
+  void follow_temperature(bool follows) { follows_temperature_ = follows; }
+
+ private:
+  void report(const std::stop_token& stop, const Channel& supervisor,
+              const std::string& pci_address) const {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any alarm;
+    const auto is_stopped = [&] { return stop.stop_requested(); };
+    std::optional<Sensors> sensors;
+    SensorReading reading;
+    for (std::uint64_t turn = 0; !alarm.wait_for(lock, stop, temperature_interval, is_stopped);
+         ++turn) {
+      if (!sensors) sensors.emplace(pci_address);
+      if (turn % temperatures_per_reading == 0) {
+        reading = sensors->read();
+      } else if (follows_temperature_) {
+        reading.celsius = sensors->read_celsius();
+      } else {
+        continue;
+      }
+      try {
+        supervisor.send(reading);
+      } catch (const ChannelError&) {
+        return;
+      }
+    }
+  }
+
+  std::atomic<bool> follows_temperature_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace dagmine
