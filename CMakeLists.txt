@@ -30,6 +30,12 @@ include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 
 add_subdirectory(kernels)
+if(DAGMINE_SANITIZE MATCHES thread)
+  # Hashing shares nothing that it writes, and is too slow under this sanitizer to find a share.
+  target_compile_options(dagmine_algo PRIVATE -O2 -fno-sanitize=thread)
+  set_property(SOURCE kernels/cpu/routines.cpp TARGET_DIRECTORY dagmine_cpu APPEND
+               PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize=thread)
+endif()
 add_subdirectory(pool)
 add_subdirectory(config)
 add_subdirectory(miner)

@@ -37,7 +37,7 @@ struct DaemonSilent : std::runtime_error {
 using AskDaemon = std::function<std::any(std::function<std::any(Controls&)>)>;
 
 template <typename Question>
-auto ask(const AskDaemon& daemon, Question question) {
+auto ask(const AskDaemon& daemon, const Question& question) {
   return std::any_cast<std::invoke_result_t<Question, Controls&>>(daemon(question));
 }
 

@@ -33,8 +33,10 @@ void Pools::use(std::vector<pool::Settings> pools, std::size_t first) {
   listed_.clear();
   for (const pool::Settings& settings : pools) listed_.push_back(account_for(settings));
   std::vector<std::size_t> accounts = listed_;
-  std::rotate(pools.begin(), pools.begin() + first, pools.begin() + first + 1);
-  std::rotate(accounts.begin(), accounts.begin() + first, accounts.begin() + first + 1);
+  for (std::size_t i = first; i > 0; --i) {
+    std::swap(pools[i - 1], pools[i]);
+    std::swap(accounts[i - 1], accounts[i]);
+  }
 
   const Clock::time_point now = Clock::now();
   if (newest_ == mined_) {
