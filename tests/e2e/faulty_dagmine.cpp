@@ -137,6 +137,7 @@ std::unique_ptr<Engine> open_faulty(const OpenDevice& request, const EngineHost&
   auto engine = gpu::make_engine(std::move(runtime), request.options, host);
   // After the driver, whose compiler may take these signals for itself.
   for (const int signal : {SIGUSR1, SIGUSR2}) std::signal(signal, [](int got) { signalled = got; });
+  std::signal(SIGSEGV, SIG_DFL);  // The one that we cause is no finding for a sanitizer.
   return std::make_unique<FaultyEngine>(std::move(engine), UINT64_MAX);
 }
 

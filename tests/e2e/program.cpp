@@ -70,6 +70,10 @@ Program::Program(const char* path, const std::string& arguments,
 
 Program::~Program() {
   if (running_) stop(SIGKILL);
+  // A worker that a sanitizer ends is only restarted, so nothing else would show it.
+  for (const char* finding : {"Sanitizer:", ": runtime error: "}) {
+    EXPECT_EQ(log().find(finding), std::string::npos) << "a sanitizer found a fault";
+  }
   if (testing::Test::HasFailure()) std::cerr << log();
 }
 
