@@ -141,7 +141,7 @@ class Check {
   }
 
   void run() {
-    step("dagmine", "", {}, [this](RunningDaemon& daemon) {
+    step("dagmine", "", {}, [](RunningDaemon& daemon) {
       kills(daemon);
       sensors(daemon);
     });
