@@ -98,6 +98,10 @@ asio::awaitable<std::vector<Tcp::endpoint>> Connection::resolve(HostPort server,
   timer_.expires_after(patience);
   co_await timer_.async_wait(asio::redirect_error(asio::use_awaitable, error));
   Lookup::Result result = lookup.result();
+  // A bare root or container may have no /etc/hosts. RFC 6761 lets a program know this name.
+  if (result.error && server.host == "localhost") {
+    co_return std::vector(1, Tcp::endpoint(asio::ip::address_v4::loopback(), server.port));
+  }
   if (result.error) close("cannot look up " + server.host + ": " + result.error.message());
   co_return std::move(result.addresses);
 }
