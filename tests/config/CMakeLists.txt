@@ -8,6 +8,5 @@ if(VALIJSON_INCLUDE_DIR)
   set_source_files_properties(schema_test.cpp PROPERTIES COMPILE_DEFINITIONS
     "VALIJSON_USE_EXCEPTIONS=1;DAGMINE_SCHEMA=\"${PROJECT_SOURCE_DIR}/config/schema.json\"")
 else()
-  add_test(NAME Schema.All COMMAND ${CMAKE_COMMAND} -E echo "skipped: no libvalijson-dev")
-  set_tests_properties(Schema.All PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+  dagmine_skipped_test(Schema.All "no libvalijson-dev")
 endif()
