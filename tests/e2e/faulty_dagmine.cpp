@@ -20,6 +20,7 @@
 #include "miner/program.h"
 #include "miner/worker/mining_loop.h"
 #include "miner/worker/serve.h"
+#include "tests/kernels/gpu/runtimes.h"
 
 namespace dagmine::test {
 namespace {
@@ -67,34 +68,13 @@ class FaultyStream final : public gpu::Stream {
   std::unique_ptr<gpu::Stream> real_;
 };
 
-class FaultyRuntime final : public gpu::Runtime {
- public:
-  explicit FaultyRuntime(std::unique_ptr<gpu::Runtime> real) : real_(std::move(real)) {}
-
-  [[nodiscard]] const DeviceInfo& device() const override { return real_->device(); }
-  [[nodiscard]] std::uint64_t free_memory_bytes() const override {
-    return real_->free_memory_bytes();
-  }
-  [[nodiscard]] const gpu::Abilities& abilities() const override { return real_->abilities(); }
-  std::unique_ptr<gpu::Buffer> allocate(std::uint64_t size_bytes) override {
-    return real_->allocate(size_bytes);
-  }
-  std::unique_ptr<gpu::Buffer> allocate_joined(std::span<const std::uint64_t> pieces) override {
-    return real_->allocate_joined(pieces);
-  }
-  std::unique_ptr<gpu::Buffer> allocate_mailbox(std::uint64_t size_bytes) override {
-    return real_->allocate_mailbox(size_bytes);
-  }
-  std::unique_ptr<gpu::Kernel> compile(const gpu::Source& source) override {
-    return real_->compile(source);
-  }
-  std::unique_ptr<gpu::Stream> open_stream() override {
-    return std::make_unique<FaultyStream>(real_->open_stream());
-  }
-
- private:
-  std::unique_ptr<gpu::Runtime> real_;
-};
+std::unique_ptr<gpu::Runtime> with_faulty_streams(std::unique_ptr<gpu::Runtime> real) {
+  auto runtime = std::make_unique<TamperedRuntime>(std::move(real));
+  runtime->after_opening = [](std::unique_ptr<gpu::Stream>& stream) {
+    stream = std::make_unique<FaultyStream>(std::move(stream));
+  };
+  return runtime;
+}
 
 class FaultyEngine final : public Engine {
  public:
@@ -131,9 +111,9 @@ std::unique_ptr<Engine> open_faulty(const OpenDevice& request, const EngineHost&
         cards.empty() ? UINT64_MAX : cards.at(index).total_memory_bytes);
   }
   opencl::use_only(request.driver.icd_file);
-  auto runtime = std::make_unique<FaultyRuntime>(request.driver.backend == Backend::cuda
-                                                     ? cuda::open_runtime(index, host.cache)
-                                                     : opencl::open_runtime(index));
+  auto runtime = with_faulty_streams(request.driver.backend == Backend::cuda
+                                         ? cuda::open_runtime(index, host.cache)
+                                         : opencl::open_runtime(index));
   auto engine = gpu::make_engine(std::move(runtime), request.options, host);
   // After the driver, whose compiler may take these signals for itself.
   for (const int signal : {SIGUSR1, SIGUSR2}) std::signal(signal, [](int got) { signalled = got; });

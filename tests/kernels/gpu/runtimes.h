@@ -21,6 +21,7 @@ class TamperedRuntime final : public gpu::Runtime {
   gpu::Abilities able;
   std::function<void(std::uint64_t)> before_allocating = [](std::uint64_t) {};
   std::function<void(gpu::Source&)> before_compiling = [](gpu::Source&) {};
+  std::function<void(std::unique_ptr<gpu::Stream>&)> after_opening = [](auto&) {};
 
   [[nodiscard]] const DeviceInfo& device() const override { return info; }
   [[nodiscard]] std::uint64_t free_memory_bytes() const override {
@@ -42,7 +43,11 @@ class TamperedRuntime final : public gpu::Runtime {
     before_compiling(changed);
     return real_->compile(changed);
   }
-  std::unique_ptr<gpu::Stream> open_stream() override { return real_->open_stream(); }
+  std::unique_ptr<gpu::Stream> open_stream() override {
+    auto stream = real_->open_stream();
+    after_opening(stream);
+    return stream;
+  }
 
  private:
   std::unique_ptr<gpu::Runtime> real_;
