@@ -7,7 +7,7 @@ add_library(dagmine_store STATIC store/cache_folder.cpp)
 target_link_libraries(dagmine_store PUBLIC dagmine_algo PRIVATE OpenSSL::Crypto)
 
 add_library(dagmine_engine STATIC device_info.cpp engine_options.cpp room.cpp self_test.cpp
-            shared_library.cpp store/tlb_reach.cpp)
+            shared_library.cpp tlb_reach.cpp)
 target_link_libraries(dagmine_engine PUBLIC dagmine_store PRIVATE fmt::fmt-header-only ${CMAKE_DL_LIBS})
 
 add_library(dagmine_cpu STATIC cpu/crew.cpp cpu/engine.cpp cpu/huge_pages.cpp cpu/machine.cpp

@@ -47,6 +47,9 @@ template <std::size_t Count, class Words>
   return words;
 }
 
+/// Each read of a hash or an item depends on the one before it, so this many take turns.
+inline constexpr std::uint32_t in_flight = 64;
+
 /// Starts to fetch a page or an entry: the `index`th run of `Rows` rows. It goes to L2, which can
 /// wait for more lines at once than L1.
 template <std::size_t Rows>
@@ -83,6 +86,13 @@ template <class V>
     a = (a * fnv_prime) ^ b;
     std::memcpy(&mix.words[k], &a, sizeof a);
   }
+}
+
+/// The word that picks the next read, as `fnv_into` will leave it. Reading it back from a 64-byte
+/// store stalls Intel's processors, and halves the speed of a build.
+[[gnu::always_inline]] inline std::uint32_t next_word(const Row* mix, const Row* data,
+                                                      std::uint32_t word) {
+  return fnv(mix[word / 16].words[word % 16], data[word / 16].words[word % 16]);
 }
 
 [[gnu::always_inline]] inline Words8 fold_rows(const Row (&mix)[2]) {

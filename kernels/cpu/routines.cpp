@@ -1,8 +1,9 @@
 #include "kernels/cpu/routines.h"
 
+#include "kernels/cpu/build_items.h"
+#include "kernels/cpu/ethash.h"
 #include "kernels/cpu/fishhash.h"
 #include "kernels/cpu/kawpow.h"
-#include "kernels/cpu/loops.h"
 
 namespace dagmine::cpu {
 namespace {

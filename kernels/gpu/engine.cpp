@@ -4,12 +4,11 @@
 
 #include <optional>
 
-#include "kernels/gpu/kawpow_source.h"
 #include "kernels/gpu/routing_choice.h"
 #include "kernels/gpu/tuning_store.h"
 #include "kernels/room.h"
 #include "kernels/self_test.h"
-#include "kernels/store/tlb_reach.h"
+#include "kernels/tlb_reach.h"
 
 namespace dagmine::gpu {
 namespace {
@@ -156,9 +155,7 @@ class GpuEngine final : public Engine {
       if (router_) {
         self_test(*this, *algorithm_, light, 0, {});
         report.layout = Layout::routed;
-        report.tuning = {
-            Router::group_size, Router::hashes_in_flight,
-            options_.tuning.batch_size != 0 ? options_.tuning.batch_size : choice.batch_size};
+        report.tuning = {Router::group_size, Router::hashes_in_flight, choice.batch_size};
       }
       if (!choice.reason.empty()) report.layout_reason += "; " + choice.reason;
     } catch (const DeviceError& failure) {
@@ -196,12 +193,9 @@ class GpuEngine final : public Engine {
     shape_ = tuning_.tune_once(*algorithm_, path, dataset_->shape().spec, *searcher_, compile_time,
                                progress);
     plain_rate_ = searcher_->estimate_rate(shape_);
-    plain_batch_size_ = searcher_->batch_size(shape_, plain_rate_);
     report.code_path = path.name;
-    report.tuning = {shape_.group_size, shape_.hashes_in_flight, plain_batch_size_};
-    if (algorithm_->family == Family::kawpow) {
-      report.tuning.hashes_in_flight = std::min(shape_.hashes_in_flight, max_lanes_each);
-    }
+    report.tuning = searcher_->tuning(shape_, plain_rate_);
+    plain_batch_size_ = report.tuning.batch_size;
   }
 
   std::unique_ptr<Runtime> runtime_;

@@ -41,17 +41,24 @@ std::string print_program(const KawpowProgram& program) {
   return compute + "\n" + load + "\n";
 }
 
+std::uint32_t kawpow_lanes_each(std::uint32_t hashes_in_flight) {
+  return std::min(hashes_in_flight, 2U);  // Four measured 6% slower than two.
+}
+
+std::uint32_t kawpow_groups_per_unit(std::uint32_t group_size, std::uint32_t hashes_in_flight) {
+  return (1024 - 1) / (group_size * kawpow_lanes_each(hashes_in_flight)) + 1;
+}
+
 KawpowGroup plan_kawpow_group(std::uint32_t group_size, std::uint32_t hashes_in_flight,
                               std::uint64_t local_memory_bytes) {
   constexpr std::uint32_t words_per_hash = 17;
   const auto bytes_with = [&](std::uint32_t copies) {
     return 4 * (kawpow_table_words * copies + words_per_hash * group_size);
   };
-  const std::uint32_t lanes_each = std::min(hashes_in_flight, max_lanes_each);
-  const std::uint32_t groups = (1024 - 1) / (group_size * lanes_each) + 1;
+  const std::uint32_t groups = kawpow_groups_per_unit(group_size, hashes_in_flight);
   std::uint32_t copies = 8;
   while (copies > 1 && groups * bytes_with(copies) > local_memory_bytes) copies /= 2;
-  return {lanes_each, copies, bytes_with(copies), groups == 1};
+  return {copies, bytes_with(copies)};
 }
 
 }  // namespace dagmine::gpu

@@ -11,15 +11,15 @@ namespace dagmine::gpu {
 /// Defines the macros that device/kawpow_operations.h describes.
 std::string print_program(const KawpowProgram& program);
 
-/// Four lanes a thread measured 6% slower than two.
-inline constexpr std::uint32_t max_lanes_each = 2;
+/// How many of a hash's 16 lanes a thread holds.
+std::uint32_t kawpow_lanes_each(std::uint32_t hashes_in_flight);
+/// The work-groups that it takes to give a compute unit 1,024 lanes.
+std::uint32_t kawpow_groups_per_unit(std::uint32_t group_size, std::uint32_t hashes_in_flight);
 
 struct KawpowGroup {
-  std::uint32_t lanes_each;  ///< Of a hash's 16, in each thread.
-  /// As many as fit, from 1 to 8, while 1,024 lanes still share a compute unit's local memory.
+  /// As many as fit, from 1 to 8, while those groups still share a compute unit's local memory.
   std::uint32_t table_copies;
   std::uint32_t local_bytes;
-  bool fills_a_compute_unit;
 };
 
 KawpowGroup plan_kawpow_group(std::uint32_t group_size, std::uint32_t hashes_in_flight,

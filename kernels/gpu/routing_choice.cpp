@@ -30,9 +30,10 @@ std::vector<TlbGroup> each_alone(const DeviceInfo& device) {
 }
 
 /// Times the router, and sizes its batches. Returns hashes per second.
-double time_router(Pipeline& pipeline, RoutingChoice& choice) {
+double time_router(Pipeline& pipeline, std::uint32_t fixed_batch_size, RoutingChoice& choice) {
   const auto launch = std::bind_front(&Router::launch, choice.router.get());
   const auto size_for = [&](double rate) {
+    if (fixed_batch_size != 0) return fixed_batch_size;
     return std::max(choice.router->round_size(),
                     static_cast<std::uint32_t>(rate * Router::batch_time.count()));
   };
@@ -90,7 +91,7 @@ RoutingChoice choose_routing(Runtime& runtime, Pipeline& pipeline, const DeviceD
   RoutingChoice choice{
       .router = std::make_unique<Router>(runtime, dataset,
                                          plan_windows(spec.pages, window_pages, count, groups))};
-  const double rate = time_router(pipeline, choice);
+  const double rate = time_router(pipeline, options.tuning.batch_size, choice);
   if (!demanded && rate <= question.plain_rate) choice.router.reset();
   choice.reason =
       fmt::format("{}: {}, and {} windows measured {} against {} plain",

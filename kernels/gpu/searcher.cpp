@@ -39,7 +39,7 @@ void Searcher::launch(const SearchShape& shape, Pipeline::Slot& slot, const Batc
   const Kernel& kernel = *request(shape, algorithm_.period_at(batch.work.height)).get();
   std::uint64_t threads = batch.nonces.count;
   if (algorithm_.family == Family::kawpow &&
-      plan_kawpow_group(shape.group_size, shape.hashes_in_flight, 0).fills_a_compute_unit) {
+      kawpow_groups_per_unit(shape.group_size, shape.hashes_in_flight) == 1) {
     threads = std::min<std::uint64_t>(threads, runtime_.device().compute_units * shape.group_size);
   }
   slot.stream->launch(kernel, threads,
@@ -74,6 +74,13 @@ std::uint32_t Searcher::batch_size(const SearchShape& shape, double rate) const 
   const std::uint32_t one_group_each = runtime_.device().compute_units * shape.group_size;
   const double nonces = std::min(rate * shape.batch_microseconds * 1e-6, 0x1p30);
   return std::max(1U, static_cast<std::uint32_t>(nonces) / one_group_each) * one_group_each;
+}
+
+Tuning Searcher::tuning(const SearchShape& shape, double rate) const {
+  const bool is_kawpow = algorithm_.family == Family::kawpow;
+  return {shape.group_size,
+          is_kawpow ? kawpow_lanes_each(shape.hashes_in_flight) : shape.hashes_in_flight,
+          batch_size(shape, rate)};
 }
 
 }  // namespace dagmine::gpu

@@ -29,6 +29,8 @@ class Searcher {
   double estimate_rate(const SearchShape& shape);
   /// The nonces that a device of this rate tries in one batch.
   [[nodiscard]] std::uint32_t batch_size(const SearchShape& shape, double rate) const;
+  /// The shape as it runs on a device of this rate.
+  [[nodiscard]] Tuning tuning(const SearchShape& shape, double rate) const;
 
  private:
   struct Key {

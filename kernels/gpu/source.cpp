@@ -80,8 +80,9 @@ Source kawpow_source(const DatasetShape& shape, CodePath path, const SearchSpec&
   const KawpowVariant& variant = search.algorithm.kawpow;
   const KawpowGroup group =
       plan_kawpow_group(search.group_size, search.hashes_in_flight, search.local_memory_bytes);
+  const std::uint32_t lanes_each = kawpow_lanes_each(search.hashes_in_flight);
   Source source = assemble(
-      "search", shape, path, {search.group_size, kawpow_lanes / group.lanes_each, group.lanes_each},
+      "search", shape, path, {search.group_size, kawpow_lanes / lanes_each, lanes_each},
       define_keccak(32) + define_job(Family::kawpow) +
           define_number("TABLE_COPIES", group.table_copies) +
           define_number("REGISTERS", variant.registers) +

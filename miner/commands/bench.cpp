@@ -3,7 +3,7 @@
 #include <csignal>
 #include <iostream>
 
-#include "kernels/store/tlb_reach.h"
+#include "kernels/tlb_reach.h"
 #include "miner/bench/advice.h"
 #include "miner/bench/files.h"
 #include "miner/bench/plot.h"

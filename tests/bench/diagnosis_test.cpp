@@ -5,7 +5,7 @@
 #include <cmath>
 #include <random>
 
-#include "kernels/store/tlb_reach.h"
+#include "kernels/tlb_reach.h"
 #include "miner/bench/advice.h"
 #include "miner/bench/sizes.h"
 #include "tests/bench/curves.h"

@@ -1,9 +1,7 @@
-// Dataset building and Ethash search over a vector type. Each read depends on the one before it,
-// so both take turns among many hashes, and prefetch each one's next read a whole turn ahead.
+// Ethash search. It takes turns among many hashes, and prefetches each one's next page a whole turn
+// ahead.
 #pragma once
 
-#include <algorithm>
-#include <span>
 #include <vector>
 
 #include "kernels/algo/ethash.h"
@@ -11,44 +9,6 @@
 #include "kernels/cpu/routines.h"
 
 namespace dagmine::cpu {
-
-inline constexpr std::uint32_t in_flight = 64;
-
-/// The word that picks the next read, as `fnv_into` will leave it. Reading it back from a 64-byte
-/// store stalls Intel's processors, and halves the speed of a build.
-[[gnu::always_inline]] inline std::uint32_t next_word(const Row* mix, const Row* data,
-                                                      std::uint32_t word) {
-  return fnv(mix[word / 16].words[word % 16], data[word / 16].words[word % 16]);
-}
-
-template <class V>
-[[gnu::always_inline]] inline void build_items(const LightDataset& light, std::uint32_t first,
-                                               std::span<Row> items) {
-  const Modulo row_of(light.spec.cache_rows);
-  const Row* cache = light.cache.data();
-  for (std::size_t done = 0; done < items.size(); done += in_flight, first += in_flight) {
-    Row mix[in_flight];
-    const Row* parent[in_flight];
-    for (std::uint32_t i = 0; i < in_flight; ++i) {
-      mix[i] = cache[row_of(first + i)];
-      mix[i].words[0] ^= first + i;
-    }
-    keccak_each<V>(mix, mix);
-    for (std::uint32_t i = 0; i < in_flight; ++i) {
-      parent[i] = prefetch<1>(cache, row_of(fnv(first + i, mix[i].words[0])));
-    }
-    for (std::uint32_t step = 1; step <= light.spec.parents; ++step) {
-#pragma GCC unroll 4
-      for (std::uint32_t i = 0; i < in_flight; ++i) {
-        const std::uint32_t word = next_word(&mix[i], parent[i], step % 16);
-        fnv_into<V>(mix[i], *parent[i]);
-        parent[i] = prefetch<1>(cache, row_of(fnv((first + i) ^ step, word)));
-      }
-    }
-    keccak_each<V>(mix, mix);
-    std::copy_n(mix, std::min<std::size_t>(in_flight, items.size() - done), &items[done]);
-  }
-}
 
 /// From each hash's seed to its mix hash.
 template <class V>

@@ -1,4 +1,4 @@
-#include "kernels/store/tlb_reach.h"
+#include "kernels/tlb_reach.h"
 
 #include <span>
 #include <string>
