@@ -14,8 +14,10 @@ class EndForecast {
   /// A little after the end at first, and earlier with each batch, until a look comes too early
   /// and shows again exactly when a batch ends.
   [[nodiscard]] Clock::time_point next_look() const {
-    return known_end_ + batch_time_ * ahead_ + batch_time_ / 8 -
-           batch_time_ * ahead_ * ahead_ / 1024;
+    // Long batches can afford a second look, and so late a waking would show in a measured rate.
+    const bool is_long = batch_time_ > std::chrono::milliseconds(8);
+    const Clock::duration slack = is_long ? Clock::duration{} : batch_time_ / 8;
+    return known_end_ + batch_time_ * ahead_ + slack - batch_time_ * ahead_ * ahead_ / 1024;
   }
 
   /// The device has begun a batch after a rest.

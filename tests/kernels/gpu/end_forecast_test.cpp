@@ -14,6 +14,7 @@ using Clock = EndForecast::Clock;
 struct Cost {
   double wakings_per_batch = 0;
   Clock::duration idle{};
+  Clock::duration latest_waking{};  ///< After a batch's end.
 };
 
 /// Runs 1,000 batches on an imagined device that has two queued at a time.
@@ -37,6 +38,7 @@ Cost simulate(const std::function<Clock::duration(int)>& batch_time) {
     }
     cost.wakings_per_batch += static_cast<double>(wakings) / batches;
     cost.idle += std::max(now, next_end) - next_end;
+    cost.latest_waking = std::max(cost.latest_waking, now - oldest_end);
     oldest_end = next_end;
     next_end = std::max(now, next_end) + batch_time(i);
   }
@@ -47,6 +49,12 @@ TEST(EndForecast, SteadyBatchesCostLittleMoreThanOneWakingEach) {
   const Cost cost = simulate([](int) { return 4010us; });
   EXPECT_LT(cost.wakings_per_batch, 1.25);
   EXPECT_EQ(cost.idle, 0us);
+}
+
+TEST(EndForecast, TheEndOfALongBatchIsSeenSoonEnoughToTimeIt) {
+  const Cost cost = simulate([](int) { return 18010us; });
+  EXPECT_LT(cost.latest_waking, 1ms);
+  EXPECT_LT(cost.wakings_per_batch, 4);
 }
 
 TEST(EndForecast, ASwingingClockCostsNoTimeAndOneSlowBatchLittle) {
