@@ -6,6 +6,11 @@ find_package(OpenSSL 3 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2 REQUIRED)
 find_package(fmt 9 REQUIRED)
+if(fmt_VERSION VERSION_LESS 10 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU
+   AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # On Ubuntu 24.04, g++ sees an overflow that cannot happen in fmt's bigint.
+  add_compile_options(-Wno-array-bounds -Wno-stringop-overflow)
+endif()
 find_path(SPDLOG_INCLUDE_DIR spdlog/spdlog.h REQUIRED)
 
 # spdlog's own header-only target still links the shared fmt.
