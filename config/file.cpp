@@ -7,6 +7,7 @@
 #include "config/config.h"
 #include "config/document.h"
 #include "config/options.h"
+#include "config/paths.h"
 #include "config/pools.h"
 #include "config/references.h"
 #include "pool/text.h"

@@ -3,6 +3,7 @@
 
 #include "config/config.h"
 #include "config/options.h"
+#include "config/paths.h"
 #include "config/pools.h"
 #include "pool/text.h"
 

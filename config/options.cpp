@@ -4,13 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <charconv>
-#include <cstdlib>
-#include <fstream>
 #include <system_error>
 #include <vector>
 
+#include "config/paths.h"
 #include "kernels/algo/coins.h"
 #include "kernels/algo/units.h"
 #include "pool/text.h"
@@ -165,8 +163,7 @@ using Text = std::string_view;
 constexpr std::array table{
     Option{"algorithm", Kind::text, "--algo", &Flags::algorithm,
            [](Config& config, Text text) { config.algorithm = parse_algorithm(text); }},
-    // After "algorithm", as also in the sorted keys of a file, so that it can be checked against
-    // it.
+    // Checked against "algorithm", so it comes after it, as it does among a file's sorted keys.
     Option{
         "coin", Kind::text, "--coin", &Flags::coin,
         [](Config& config, Text text) { config.algorithm = parse_coin(text, config.algorithm); }},
@@ -260,34 +257,6 @@ const Algorithm* parse_coin(std::string_view text, const Algorithm* named) {
                      "; give only the coin or only the algorithm");
   }
   return find_algorithm(coin->algorithm);
-}
-
-std::filesystem::path parse_path(std::string_view text) {
-  if (text.empty() || text.find('\0') != npos) refuse(text, "is not the name of a folder or file");
-  const char* home = std::getenv("HOME");
-  const bool is_in_home = home != nullptr && (text == "~" || text.starts_with("~/"));
-  return is_in_home ? home + std::string(text.substr(1)) : std::string(text);
-}
-
-void anchor_paths(Config& config, const std::filesystem::path& folder) {
-  const auto anchor = [&folder](std::filesystem::path& path) {
-    if (!path.empty()) path = folder / path;
-  };
-  anchor(config.cache_dir);
-  anchor(config.api.token_file);
-  anchor(config.log.file);
-  for (pool::Settings& settings : config.pools) anchor(settings.tls.ca_file);
-}
-
-std::string read_start(const std::filesystem::path& path, std::size_t limit_bytes) {
-  std::string bytes(limit_bytes, '\0');
-  std::ifstream file(path, std::ios::binary);
-  file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-  if (!file.is_open() || file.bad()) {
-    throw std::invalid_argument("cannot be read: " + std::generic_category().message(errno));
-  }
-  bytes.resize(file.gcount());
-  return bytes;
 }
 
 std::string parse_token(std::string_view text) {

@@ -29,12 +29,6 @@ std::span<const Option> options();
 const Algorithm* parse_algorithm(std::string_view text);
 /// The coin's algorithm. Throws the same, also if `named`, which was given beside it, is another.
 const Algorithm* parse_coin(std::string_view text, const Algorithm* named);
-/// "~/" is the home folder. Throws std::invalid_argument.
-std::filesystem::path parse_path(std::string_view text);
-/// Takes every relative path from `folder`.
-void anchor_paths(Config& config, const std::filesystem::path& folder);
-/// Up to `limit_bytes` of a file. Throws std::invalid_argument.
-std::string read_start(const std::filesystem::path& path, std::size_t limit_bytes);
 /// Throws std::invalid_argument, which never quotes it.
 std::string parse_token(std::string_view text);
 std::string_view to_string(LogLevel level);

@@ -4,6 +4,7 @@
 
 #include "config/config.h"
 #include "config/options.h"
+#include "config/paths.h"
 #include "config/pools.h"
 #include "config/references.h"
 #include "config/save.h"

@@ -10,6 +10,7 @@
 
 #include "config/document.h"
 #include "config/options.h"
+#include "config/paths.h"
 #include "pool/text.h"
 
 namespace dagmine::config {
