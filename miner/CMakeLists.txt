@@ -28,8 +28,8 @@ dagmine_embed(dagmine_daemon
 
 add_library(dagmine_program STATIC
   build_info.cpp program.cpp
-  commands/command_line.cpp commands/device_flags.cpp commands/habits.cpp commands/mining_flags.cpp
-  commands/reference.cpp
+  commands/axis_flags.cpp commands/command_line.cpp commands/device_flags.cpp commands/habits.cpp
+  commands/mining_flags.cpp commands/reference.cpp
   commands/bench.cpp commands/check_config.cpp commands/demo.cpp commands/devices.cpp
   commands/hash.cpp commands/run.cpp commands/selftest.cpp
   worker/roles.cpp)

@@ -1,6 +1,6 @@
 add_library(dagmine_bench STATIC
-  advice.cpp coins.cpp csv_report.cpp dagsim.cpp diagnosis.cpp files.cpp html_report.cpp knee.cpp
-  measure.cpp plot.cpp results.cpp results_json.cpp runner.cpp sizes.cpp sweep.cpp tables.cpp
+  advice.cpp csv_report.cpp dagsim.cpp diagnosis.cpp files.cpp html_report.cpp knee.cpp measure.cpp
+  outlook.cpp plot.cpp results.cpp results_json.cpp runner.cpp sizes.cpp sweep.cpp tables.cpp
   text_report.cpp)
 target_link_libraries(dagmine_bench
   PUBLIC dagmine_host dagmine_sensors

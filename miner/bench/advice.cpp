@@ -269,10 +269,4 @@ std::vector<std::string> recommend(const Results& results, Date today) {
   return text;
 }
 
-std::string iso_date(Date date) {
-  const std::chrono::year_month_day day(date);
-  return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(day.year()),
-                     static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()));
-}
-
 }  // namespace dagmine::bench

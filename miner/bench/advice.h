@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "miner/bench/coins.h"
+#include "kernels/algo/coins.h"
 #include "miner/bench/diagnosis.h"
 #include "miner/bench/results.h"
 
@@ -18,8 +18,5 @@ std::vector<std::string> explain(const Series& series, const Diagnosis& diagnosi
 
 /// Which back end and layout is best, for each card on which several were measured.
 std::vector<std::string> recommend(const Results& results, Date today);
-
-/// "2026-12-25".
-std::string iso_date(Date date);
 
 }  // namespace dagmine::bench

@@ -113,20 +113,32 @@ Cells titles_in(const Cells& words) {
   return titles;
 }
 
+/// For the first of `words` that any title has. Past the last column if there is none.
+std::size_t column_with(const Cells& titles, std::initializer_list<std::string_view> words) {
+  for (const std::string_view word : words) {
+    const auto found =
+        std::ranges::find_if(titles, [&](const std::string& title) { return has(title, word); });
+    if (found != titles.end()) return found - titles.begin();
+  }
+  return titles.size();
+}
+
 std::optional<Header> header_in(std::string_view text) {
   const std::string line = lower_case(std::string(text));
   for (const char separator : {'\t', ';', ',', '|', ' '}) {
     const Cells titles = separator == ' ' ? titles_in(split(line, ' ')) : split(line, separator);
-    const auto column_with = [&](std::string_view word) -> std::size_t {
-      return std::ranges::find_if(titles, [&](const auto& title) { return has(title, word); }) -
-             titles.begin();
-    };
-    Header header{separator, titles.size(), column_with("size"), column_with("hash")};
+    // The fuller names go first, as a sheet may also have "Group size" or "Hashes per joule".
+    Header header{.separator = separator,
+                  .columns = titles.size(),
+                  .size_column = column_with(titles, {"dag size", "size"}),
+                  .rate_column = column_with(titles, {"hashrate", "hash rate", "hash"})};
     if (std::max(header.size_column, header.rate_column) == titles.size()) continue;
     if (header.size_column == header.rate_column) continue;
     const std::string& size = titles[header.size_column];
     const std::string& rate = titles[header.rate_column];
+    if (has(size, "kb") || has(size, "kib")) header.size_unit = kib;
     if (has(size, "gb") || has(size, "gib")) header.size_unit = gib;
+    if (has(rate, "(h/s") || has(rate, " h/s") || has(rate, "[h/s")) header.rate_unit = 1;
     if (has(rate, "kh")) header.rate_unit = 1e3;
     if (has(rate, "gh")) header.rate_unit = 1e9;
     return header;
@@ -241,16 +253,18 @@ Reading reading_with(char mark, const std::vector<Record>& records, const Header
     const double rate = record.rate.empty() ? 0 : number_in(record.rate, mark).value_or(-1);
     const double size_bytes = size * header.size_unit;
     const double hashrate = rate * header.rate_unit;
-    if (size_bytes < min_dag_bytes || size_bytes > max_dag_bytes) {
-      reading.problem = fmt::format("\"{:.40}\" is not a size up to 256 GiB", record.size);
-    } else if (hashrate < 0 || hashrate > 1e15) {
-      reading.problem = fmt::format("\"{:.40}\" is not a hashrate", record.rate);
-    }
     const auto needs_other_mark = [&](const std::string& cell) {
       return !number_in(cell, mark) && number_in(cell, mark == '.' ? ',' : '.');
     };
-    if (needs_other_mark(record.size) || needs_other_mark(record.rate)) {
-      reading.problem += ": the file mixes decimal points and decimal commas; use one of them";
+    const auto is_not = [&](const std::string& cell, std::string_view what) {
+      const char* const mixed =
+          ": the file mixes decimal points and decimal commas; use one of them";
+      return fmt::format("\"{:.40}\" is not {}{}", cell, what, needs_other_mark(cell) ? mixed : "");
+    };
+    if (size_bytes < min_dag_bytes || size_bytes > max_dag_bytes) {
+      reading.problem = is_not(record.size, "a size up to 256 GiB");
+    } else if (hashrate < 0 || hashrate > 1e15) {
+      reading.problem = is_not(record.rate, "a hashrate");
     }
     if (!reading.problem.empty()) break;
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <boost/locale/encoding_utf.hpp>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -39,16 +40,12 @@ std::string as_utf8(std::string_view bytes) {
   if (bytes.starts_with("\xef\xbb\xbf")) return std::string(bytes.substr(3));
   const bool is_little = bytes.starts_with("\xff\xfe");
   if (!is_little && !bytes.starts_with("\xfe\xff")) return std::string(bytes);
-  std::string text;
+  std::u16string units;
   for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
     const auto byte = [&](bool second) { return static_cast<unsigned char>(bytes[i + second]); };
-    unsigned code = byte(is_little) << 8 | byte(!is_little);
-    if (code >= 0xd800 && code < 0xe000) code = 0xfffd;  // No figure needs a surrogate pair.
-    const int tail = code < 0x80 ? 0 : code < 0x800 ? 1 : 2;
-    text += static_cast<char>(std::array{0x00U, 0xc0U, 0xe0U}[tail] | code >> (6 * tail));
-    for (int n = tail - 1; n >= 0; --n) text += static_cast<char>(0x80 | (code >> (6 * n) & 0x3f));
+    units += static_cast<char16_t>(byte(is_little) << 8 | byte(!is_little));
   }
-  return text;
+  return boost::locale::conv::utf_to_utf<char>(units);
 }
 
 /// A terminal, a pipe or a link such as /dev/stdout is written through, not replaced.

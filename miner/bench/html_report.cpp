@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "miner/bench/advice.h"
+#include "miner/bench/outlook.h"
 #include "miner/bench/plot.h"
 #include "miner/bench/reports.h"
 #include "miner/bench/tables.h"
@@ -79,7 +80,7 @@ std::string series_section(const Results& results, std::size_t index, Date today
     out += figure(plot(results, shown, wide_plot), plot(results, shown, narrow_plot));
   }
   out += element("h3", "Points") + table_html(points_table(series));
-  if (!series.curve().empty() && !repeats_coins(series, results)) {
+  if (shows_coins(series, results)) {
     out += element("h3", "Coins on " + iso_date(today)) + element("p", coins_caveat, "faint") +
            table_html(coins_table(series, today));
   }

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "miner/bench/coins.h"
+#include "kernels/algo/coins.h"
 #include "miner/bench/results.h"
 
 namespace dagmine::bench {

@@ -7,6 +7,7 @@
 
 #include "miner/bench/advice.h"
 #include "miner/bench/diagnosis.h"
+#include "miner/bench/outlook.h"
 #include "miner/console/log.h"
 
 namespace dagmine::bench {
@@ -15,6 +16,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int max_depth = 16;
+/// The points, and the diagnoses beside them.
+constexpr std::size_t max_objects = 2 * max_points_read;
 constexpr double max_number = 1e18;
 
 // Each member is named once, for writing and for reading.
@@ -219,12 +222,18 @@ Series read_series(const Json& object, const Json& document) {
 }
 
 Json parse(std::string_view text) {
-  const auto limit_depth = [](int depth, Json::parse_event_t, const Json&) {
+  // The parser's time grows with the square of a list's objects, so they are counted as they come.
+  std::size_t objects = 0;
+  const auto limit = [&objects](int depth, Json::parse_event_t event, const Json&) {
     if (depth > max_depth) throw std::invalid_argument("it is nested too deeply to be a result");
+    if (event == Json::parse_event_t::object_start && ++objects > max_objects) {
+      throw std::invalid_argument(
+          fmt::format("it holds more than a result of {} points would", max_points_read));
+    }
     return true;
   };
   try {
-    return Json::parse(text, limit_depth, true, true);
+    return Json::parse(text, limit, true, true);
   } catch (const Json::exception& error) {
     const std::string_view what = error.what();
     throw std::invalid_argument("it is not valid JSON:" +

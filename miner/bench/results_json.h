@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "miner/bench/coins.h"
+#include "kernels/algo/coins.h"
 #include "miner/bench/results.h"
 
 namespace dagmine::bench {

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "miner/bench/advice.h"
+#include "miner/bench/outlook.h"
 
 namespace dagmine::bench {
 namespace {
@@ -157,10 +157,12 @@ Table coins_table(const Series& series, Date today) {
   return without_empty_columns(table);
 }
 
-bool repeats_coins(const Series& series, const Results& results) {
-  return &series != &*std::ranges::find_if(results.series, [&](const Series& other) {
-    return on_same_card(series, other) && series.algorithm == other.algorithm;
+bool shows_coins(const Series& series, const Results& results) {
+  const auto first = std::ranges::find_if(results.series, [&](const Series& other) {
+    return on_same_card(series, other) && series.algorithm == other.algorithm &&
+           !other.curve().empty();
   });
+  return first != results.series.end() && &*first == &series;
 }
 
 std::string setup_line(const Series& series) {

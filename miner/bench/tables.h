@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "miner/bench/coins.h"
+#include "kernels/algo/coins.h"
 #include "miner/bench/results.h"
 
 namespace dagmine::bench {
@@ -30,8 +30,8 @@ Table groups_table(const Results& results);
 
 Table coins_table(const Series& series, Date today);
 
-/// Whether the coins' table of an earlier series, of the same card, makes this one's redundant.
-bool repeats_coins(const Series& series, const Results& results);
+/// A card gets one coins' table for each algorithm, under the first series in which a point ran.
+bool shows_coins(const Series& series, const Results& results);
 
 /// "cuda:0, ethash, layout auto, 140 GiB, driver 580.65".
 std::string setup_line(const Series& series);

@@ -86,7 +86,7 @@ std::string series_text(const Series& series, const Results& results, Date today
   out += headline(series, diagnosis) + ".\n";
   for (const std::string& paragraph : explain(series, diagnosis, today)) out += wrapped(paragraph);
   out += '\n';
-  if (!series.curve().empty() && !repeats_coins(series, results)) {
+  if (shows_coins(series, results)) {
     out += table_text(coins_table(series, today)) + wrapped(coins_caveat) + '\n';
   }
   return out;

@@ -4,18 +4,18 @@
 #include <iostream>
 
 #include "kernels/tlb_reach.h"
-#include "miner/bench/advice.h"
+#include "miner/bench/diagnosis.h"
 #include "miner/bench/files.h"
+#include "miner/bench/outlook.h"
 #include "miner/bench/plot.h"
 #include "miner/bench/reports.h"
 #include "miner/bench/results_json.h"
 #include "miner/bench/runner.h"
-#include "miner/bench/sizes.h"
+#include "miner/commands/axis_flags.h"
 #include "miner/commands/commands.h"
 #include "miner/commands/device_flags.h"
 #include "miner/console/log.h"
 #include "miner/console/progress.h"
-#include "miner/devices/discovery.h"
 #include "miner/version.h"
 
 namespace dagmine {
@@ -41,30 +41,6 @@ struct Output {
   std::filesystem::path path;  ///< Empty if it was not asked for; "-" is standard output.
 };
 
-template <typename T>
-void add_once(std::vector<T>& values, const T& value) {
-  if (std::ranges::count(values, value) == 0) values.push_back(value);
-}
-
-template <typename T>
-void replace_if_given(std::vector<T>& axis, const std::vector<T>& given) {
-  if (!given.empty()) axis = given;
-}
-
-std::uint32_t tuning_flag(const std::string& text, std::uint32_t Tuning::* member) {
-  EngineOptions options;
-  options.tuning.*member = static_cast<std::uint32_t>(parse_integer(text, 1, 1 << 20));
-  if (!options.problem().empty()) throw UsageError(options.problem());
-  return options.tuning.*member;
-}
-
-std::uint64_t chunk_flag(const std::string& text) {
-  const EngineOptions options{.chunk_bytes = parse_size(text).value_or(0)};
-  if (options.chunk_bytes == 0) throw UsageError("\"" + text + "\" is not a size, such as 512M");
-  if (!options.problem().empty()) throw UsageError(options.problem());
-  return options.chunk_bytes;
-}
-
 void log_point(const bench::Series& series, const bench::Point& point) {
   const std::string where =
       fmt::format("{}: {} at {}", series.device.id, series.algorithm, format_size(point.dag_bytes));
@@ -78,7 +54,7 @@ void log_point(const bench::Series& series, const bench::Point& point) {
 class BenchCommand : public Command {
  public:
   void declare(Flags& flags) override {
-    declare_axes(flags);
+    axis_flags_.declare(flags);
     device_flags_.declare_common(flags);
     flags.add(
         "--seconds", "S", "Time each point for this long (default: until it is steady)",
@@ -99,7 +75,7 @@ class BenchCommand : public Command {
 
   int run() override {
     if (no_measure_ && compared_.empty()) throw UsageError("--no-measure needs --compare FILE");
-    check_epochs_exist();
+    axis_flags_.check_epochs_exist();
     check_outputs_are_apart();
     const std::vector<bench::Series> earlier = read_compared();
 
@@ -123,51 +99,6 @@ class BenchCommand : public Command {
   }
 
  private:
-  void declare_axes(Flags& flags) {
-    flags.add("--sizes", "SIZES", "As in 1G,4G or 128M:2G:128M (default: 128M up to what fits)",
-              [this](const std::string& text) { sizes_ = bench::parse_sizes(text); });
-    flags.add_list(
-        "--epoch", "Measure these epochs' own datasets", [this](const std::string& text) {
-          add_once(epochs_, static_cast<std::uint32_t>(parse_integer(text, 0, max_epoch)));
-        });
-    flags.add_list("-a,--algo", algorithm_names() + " (default: ethash)",
-                   [this](const std::string& name) {
-                     add_once(algorithms_, std::string(algorithm_named(name).name));
-                   });
-    flags.add_list("--coin", "Picks algorithms: " + coin_tickers(),
-                   [this](const std::string& text) {
-                     const Coin* coin = find_coin(text);
-                     if (coin == nullptr)
-                       throw UsageError("\"" + text + "\" is not one of " + coin_tickers());
-                     add_once(algorithms_, std::string(coin->algorithm));
-                   });
-    flags.add_list("--backend", "auto, cuda, opencl, cpu",
-                   [this](const std::string& text) { add_once(backends_, backend_flag(text)); });
-    flags.add_list("--layout", "Ways to place the dataset, as in single,split",
-                   [this](const std::string& text) { add_once(layouts_, layout_flag(text)); });
-    flags.add_list("--chunks", "Several values for --chunk, as in 256M,1G",
-                   [this](const std::string& text) { add_once(chunks_, chunk_flag(text)); });
-    flags.add_list("--group-sizes", "Work-group sizes, as in 64,128 (default: the tuner's)",
-                   [this](const std::string& text) {
-                     add_once(group_sizes_, tuning_flag(text, &Tuning::group_size));
-                   });
-    flags.add_list("--hashes-in-flight",
-                   "For each team of threads, as in 4,8 (default: the tuner's)",
-                   [this](const std::string& text) {
-                     add_once(hashes_in_flight_, tuning_flag(text, &Tuning::hashes_in_flight));
-                   });
-  }
-
-  void check_epochs_exist() const {
-    for (const std::string& name : algorithms_) {
-      const Algorithm& algorithm = algorithm_named(name);
-      for (const std::uint32_t number : epochs_) {
-        if (!algorithm.has_epochs() || epoch_numbered(algorithm, number)) continue;
-        throw UsageError(fmt::format("--epoch: {} is past the last epoch of {}", number, name));
-      }
-    }
-  }
-
   void check_outputs_are_apart() const {
     const auto resolved = [](const std::filesystem::path& path) {
       std::error_code error;
@@ -195,43 +126,9 @@ class BenchCommand : public Command {
     throw UsageError(std::string("--compare: ") + error.what());
   }
 
-  /// Of several back ends, one that has no device costs only a warning.
-  [[nodiscard]] std::vector<Device> chosen_devices(DeviceChoice choice) const {
-    std::vector<std::optional<Backend>> backends{std::nullopt};
-    replace_if_given(backends, backends_);
-    choice.backend = backends.size() == 1 ? backends.front() : std::nullopt;
-    const auto drivers = backends.size() == 1 ? drivers_for(choice) : installed_drivers();
-    const Inventory inventory = discover_devices(drivers, {.with_free_memory = true});
-    std::vector<Device> devices;
-    for (const auto backend : backends) {
-      choice.backend = backend;
-      try {
-        for (const Device& device : choose_devices(inventory, choice)) add_once(devices, device);
-      } catch (const std::runtime_error& error) {
-        if (devices.empty() && backend == backends.back()) throw;
-        log::warning("{}", error.what());
-      }
-    }
-    return devices;
-  }
-
-  [[nodiscard]] bench::Axes axes_for(const std::vector<Device>& devices,
-                                     const EngineOptions& engine) const {
-    bench::Axes axes{.cpu_threads = engine.cpu_threads, .sizes = sizes_, .epochs = epochs_};
-    for (const Device& device : devices) axes.devices.push_back(device.info);
-    std::vector<std::uint64_t> chunks = chunks_;
-    if (engine.chunk_bytes != 0) add_once(chunks, engine.chunk_bytes);
-    replace_if_given(axes.algorithms, algorithms_);
-    replace_if_given(axes.layouts, layouts_);
-    replace_if_given(axes.chunks, chunks);
-    replace_if_given(axes.group_sizes, group_sizes_);
-    replace_if_given(axes.hashes_in_flight, hashes_in_flight_);
-    return axes;
-  }
-
   [[nodiscard]] Results measure(const bench::Origin& origin) const {
     const DeviceSettings settings = device_flags_.settings();
-    const std::vector<Device> devices = chosen_devices(settings.choice);
+    const std::vector<Device> devices = axis_flags_.devices(settings.choice);
     catch_stop_signals();
     bench::Runner runner(devices, settings.cache_dir, duration_,
                          [] { return stop_requested != 0; });
@@ -248,7 +145,7 @@ class BenchCommand : public Command {
                              progress.elapsed / (progress.elapsed + progress.left));
             },
         .finished = log_point};
-    Results results = bench::sweep(axes_for(devices, settings.engine), origin, host);
+    Results results = bench::sweep(axis_flags_.axes(devices, settings.engine), origin, host);
     for (const Device& device : devices) store_reach(device.info, results, settings.cache_dir);
     return results;
   }
@@ -293,15 +190,8 @@ class BenchCommand : public Command {
       {"--svg", "Write the plot alone",
        [](const Results& results, Date) { return bench::plot(results); }},
   }};
+  AxisFlags axis_flags_;
   DeviceFlags device_flags_;
-  std::vector<std::uint64_t> sizes_;
-  std::vector<std::uint32_t> epochs_;
-  std::vector<std::string> algorithms_;
-  std::vector<std::optional<Backend>> backends_;
-  std::vector<Layout> layouts_;
-  std::vector<std::uint64_t> chunks_;
-  std::vector<std::uint32_t> group_sizes_;
-  std::vector<std::uint32_t> hashes_in_flight_;
   Seconds duration_{};
   std::vector<std::filesystem::path> compared_;
   bool no_measure_ = false;

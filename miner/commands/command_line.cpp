@@ -51,7 +51,10 @@ bool takes_value(const CommandHelp& command, const std::string& name) {
 void Flags::add(const std::string& names, const std::string& value_name, const std::string& help,
                 Parse parse, Count count) {
   const std::string name = names.substr(names.rfind(',') + 1);
-  const auto take = [name, parse = std::move(parse)](const CLI::results_t& values) {
+  const auto take = [name, count, parse = std::move(parse)](const CLI::results_t& values) {
+    if (values.size() > 1 && (count == Count::optional || count == Count::required)) {
+      throw UsageError(fmt::format("{}: given {} times; give it once", name, values.size()));
+    }
     try {
       for (const std::string& value : values) parse(value);
     } catch (const UsageError& error) {
@@ -62,9 +65,8 @@ void Flags::add(const std::string& names, const std::string& value_name, const s
     return true;
   };
   CLI::Option* const option = app_.add_option(names, CLI::callback_t(take), help);
-  option->type_name(value_name)->required(count == Count::required);
-  if (count == Count::repeated) option->take_all();
-  if (count == Count::several) option->take_all()->expected(1, -1)->allow_extra_args();
+  option->type_name(value_name)->required(count == Count::required)->take_all();
+  if (count == Count::several) option->expected(1, -1)->allow_extra_args();
 }
 
 void Flags::add_list(const std::string& names, const std::string& help, Parse parse) {
@@ -125,6 +127,10 @@ int run_command_line(std::span<const CommandEntry> commands, const std::string& 
     app.parse(arguments);
   } catch (const CLI::Success& request) {
     return app.exit(request);
+  } catch (const CLI::ExtrasError&) {
+    // Only the first: what follows it is its value, and may be a secret.
+    throw UsageError(fmt::format("\"{}\" was not expected; see dagmine {} --help",
+                                 app.remaining(true).at(0), name));
   } catch (const CLI::ParseError& error) {
     throw UsageError(std::string(error.what()) + "; see dagmine " + name + " --help");
   }

@@ -1,7 +1,8 @@
 #include "miner/commands/device_flags.h"
 
+#include <fmt/core.h>
+
 #include "kernels/algo/coins.h"
-#include "miner/console/log.h"
 
 namespace dagmine {
 namespace {
@@ -12,6 +13,12 @@ std::string layout_names() {
     names.append(names.empty() ? "" : "|") += to_string(layout);
   }
   return names;
+}
+
+config::Devices devices_given_by(const config::Flags& flags) {
+  config::Config config;
+  config::apply_flags(config, flags);
+  return config.devices;
 }
 
 }  // namespace
@@ -93,14 +100,11 @@ DeviceSettings DeviceFlags::settings() const {
 }
 
 std::optional<Backend> backend_flag(const std::string& text) {
-  const auto backend = parse_backend(text);
-  if (backend || text == "auto") return backend;
-  throw UsageError("\"" + text + "\" is not one of auto|cuda|opencl|cpu");
+  return devices_given_by({.backend = text}).backend;
 }
 
 Layout layout_flag(const std::string& text) {
-  if (const auto layout = parse_layout(text)) return *layout;
-  throw UsageError("\"" + text + "\" is not one of " + layout_names());
+  return devices_given_by({.layout = text}).engine.layout;
 }
 
 }  // namespace dagmine

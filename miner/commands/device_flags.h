@@ -48,7 +48,7 @@ inline Flags::Parse into(std::optional<std::string>& text) {
   return [&text](const std::string& value) { text = value; };
 }
 
-/// These throw UsageError, with the names that exist. "auto" is no back end.
+/// One value, read as `run` reads it. These throw config::Error. "auto" is no back end.
 std::optional<Backend> backend_flag(const std::string& text);
 Layout layout_flag(const std::string& text);
 

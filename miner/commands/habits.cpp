@@ -1,6 +1,7 @@
 #include "miner/commands/habits.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <span>
@@ -73,6 +74,19 @@ Words read_words(std::span<const std::string> arguments,
   return words;
 }
 
+/// `-proto 2` would be read as `-p roto`, and the 2 blamed. The one word that may rightly follow
+/// `-wrig1` is the file that `check-config` takes.
+void refuse_foreign_flags(const Words& words) {
+  const auto found = std::ranges::adjacent_find(words, [](const Word& flag, const Word& next) {
+    const bool has_one_dash = flag.name.size() > 2 && flag.name[0] == '-' && flag.name[1] != '-';
+    std::error_code ignored;
+    return has_one_dash && !next.name.starts_with('-') &&
+           !std::filesystem::exists(next.name, ignored);
+  });
+  if (found == words.end()) return;
+  throw UsageError(found->name + ": dagmine has no such flag, or a stray word follows it");
+}
+
 /// Removes a flag, and returns it if it was there.
 std::optional<Word> take(Words& words, const std::string& name) {
   const auto found = std::ranges::find(words, name, &Word::name);
@@ -111,9 +125,15 @@ std::string divert_run(Words& words) {
   const auto benchmark = take(words, "--benchmark");
   if (!benchmark) return "run";
   if (benchmark->value) words.push_back(benchmark_subject(*benchmark->value, words));
+  if (std::ranges::count(words, "--tstop", &Word::name) > 0) {
+    throw UsageError("--tstop: the benchmark does not pause a hot card; leave this flag out");
+  }
   std::erase_if(words, [](const Word& word) {
     return is_one_of(word.name, {"-o", "-P", "--url", "-u", "--user", "-p", "--pass", "-w",
-                                 "--worker", "--api-bind", "--api-port", "--no-color"});
+                                 "--worker", "--proxy", "--trace-protocol", "--tstart",
+                                 "--no-spare-dataset", "--no-color", "--status-interval"}) ||
+           word.name.starts_with("--tls-") || word.name.starts_with("--api-") ||
+           word.name.starts_with("--log-");
   });
   return "bench";
 }
@@ -130,6 +150,7 @@ std::vector<std::string> translate_habits(
     words.insert(words.begin(), {"--backend", wants_cuda ? "cuda" : "opencl"});
 
   std::vector<std::string> translated{arguments[0] == "run" ? divert_run(words) : arguments[0]};
+  refuse_foreign_flags(words);
   for (const Word& word : words) {
     translated.push_back(word.name);
     if (word.value) translated.push_back(*word.value);

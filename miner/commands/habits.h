@@ -8,7 +8,8 @@
 namespace dagmine {
 
 /// The same command line in dagmine's own words; both start with a command. The value of a flag
-/// that `takes_value` is left as it is. Throws UsageError for a flag that would overclock a card.
+/// that `takes_value` is left as it is. Throws UsageError for a flag that would overclock a card,
+/// or that would be mistaken for one of dagmine's.
 std::vector<std::string> translate_habits(
     const std::vector<std::string>& arguments,
     const std::function<bool(const std::string&)>& takes_value);

@@ -1,15 +1,13 @@
 // The real program, with its worker, on the CPU.
 #include <gmock/gmock.h>
-#include <sys/wait.h>
 
-#include <array>
 #include <csignal>
-#include <cstdio>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <sstream>
 
-#include "tests/support/temp_folder.h"
+#include "tests/e2e/program.h"
 
 namespace dagmine {
 namespace {
@@ -24,79 +22,41 @@ std::string content_of(const std::filesystem::path& path) {
   return text.str();
 }
 
+/// Runs in a folder of its own, so that files go by their bare names.
 class BenchCommand : public testing::Test {
  protected:
-  void TearDown() override {
-    if (log_ == nullptr) return;
-    kill(pid_, SIGKILL);
-    pclose(log_);
-  }
+  void SetUp() override { current_path(folder_.path()); }
+  void TearDown() override { current_path(folder_before_); }
 
-  /// In the test's folder, with standard output in the file "out".
-  void start(const std::string& flags) {
-    const std::string command = "cd '" + folder_.path().string() + "' && echo $$ && exec '" +
-                                DAGMINE_PROGRAM "' bench --cache-dir cache --cpu-threads 1 " +
-                                flags + " 2>&1 >out";
-    log_ = popen(command.c_str(), "r");
-    pid_ = std::stoi(next_line());
-    said_.clear();
-  }
-
-  /// False if the log ends first.
-  bool await_line_with(const std::string& part) {
-    for (std::string line = next_line(); !line.empty(); line = next_line()) {
-      if (line.find(part) != std::string::npos) return true;
-    }
-    return false;
-  }
-
-  int finish() {
-    while (!next_line().empty()) continue;
-    const int status = pclose(std::exchange(log_, nullptr));
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-  }
+  void start(const std::string& flags) { program.emplace("bench --cpu-threads 1 " + flags); }
 
   int run(const std::string& flags) {
     start(flags);
-    return finish();
+    return program->wait();
   }
 
   /// The running program's only child.
   [[nodiscard]] pid_t worker() const {
+    const std::string parent = "\nPPid:\t" + std::to_string(program->pid()) + "\n";
     for (const auto& process : std::filesystem::directory_iterator("/proc")) {
-      const std::string status = content_of(process.path() / "status");
-      if (status.find("\nPPid:\t" + std::to_string(pid_) + "\n") == std::string::npos) continue;
+      if (content_of(process.path() / "status").find(parent) == std::string::npos) continue;
       return std::stoi(process.path().filename());
     }
     throw std::runtime_error("the program has no worker");
   }
 
-  [[nodiscard]] std::string file(const char* name) const {
-    return content_of(folder_.path() / name);
-  }
-  [[nodiscard]] pid_t pid() const { return pid_; }
-  [[nodiscard]] const std::string& said() const { return said_; }
+  std::optional<test::Program> program;
 
  private:
-  std::string next_line() {
-    std::array<char, 4096> line{};
-    if (std::fgets(line.data(), line.size(), log_) == nullptr) return {};
-    said_ += line.data();
-    return line.data();
-  }
-
   test::TempFolder folder_;
-  std::FILE* log_ = nullptr;
-  pid_t pid_ = 0;
-  std::string said_;
+  std::filesystem::path folder_before_ = std::filesystem::current_path();
 };
 
 TEST_F(BenchCommand, MeasuresWritesEveryReportAndMakesThemAgainOffline) {
   ASSERT_EQ(run("--backend cpu -a ethash-tiny --epoch 0 --sizes 256K,2M --seconds 0.02 "
                 "--json a.json --csv a.csv --html a.html --svg a.svg"),
-            0)
-      << said();
-  const json points = json::parse(file("a.json"))["points"];
+            0);
+  const json points = json::parse(content_of("a.json"))["points"];
   ASSERT_EQ(points.size(), 3U);
   EXPECT_EQ(points[0]["dag_bytes"], 256 * 1024);
   EXPECT_EQ(points[1]["epoch"], 0);
@@ -109,23 +69,23 @@ TEST_F(BenchCommand, MeasuresWritesEveryReportAndMakesThemAgainOffline) {
     EXPECT_EQ(point["bandwidth"], point["hashrate"].get<double>() * 8192);
     EXPECT_EQ(point["verified"], true);
   }
-  EXPECT_THAT(file("out"), HasSubstr("epoch 0"));
-  EXPECT_THAT(file("a.csv"), HasSubstr("\n0.25,"));
-  EXPECT_THAT(file("a.html"), StartsWith("<!doctype html>"));
+  EXPECT_THAT(program->output(), HasSubstr("epoch 0"));
+  EXPECT_THAT(content_of("a.csv"), HasSubstr("\n0.25,"));
+  EXPECT_THAT(content_of("a.html"), StartsWith("<!doctype html>"));
 
-  ASSERT_EQ(run("--no-measure --compare a.json --svg b.svg"), 0) << said();
-  EXPECT_THAT(file("b.svg"), StartsWith("<svg"));
-  EXPECT_EQ(file("b.svg"), file("a.svg"));
-  ASSERT_EQ(run("--no-measure --compare a.json a.csv --json -"), 0) << said();
-  EXPECT_EQ(json::parse(file("out"))["points"].size(), 6U);
+  ASSERT_EQ(run("--no-measure --compare a.json --svg b.svg"), 0);
+  EXPECT_THAT(content_of("b.svg"), StartsWith("<svg"));
+  EXPECT_EQ(content_of("b.svg"), content_of("a.svg"));
+  ASSERT_EQ(run("--no-measure --compare a.json a.csv --json -"), 0);
+  EXPECT_EQ(json::parse(program->output())["points"].size(), 6U);
 }
 
 TEST_F(BenchCommand, RecordsKawpowsPeriodsAndGivesFishhashItsOneDataset) {
-  ASSERT_EQ(run("--backend cpu -a kawpow-tiny,fishhash-tiny --epoch 2 --seconds 0.02 "
-                "--json a.json"),
-            0)
-      << said();
-  const json points = json::parse(file("a.json"))["points"];
+  ASSERT_EQ(
+      run("--backend CPU --layout Single -a kawpow-tiny,fishhash-tiny --epoch 2 --seconds 0.02 "
+          "--json a.json"),
+      0);
+  const json points = json::parse(content_of("a.json"))["points"];
   ASSERT_EQ(points.size(), 2U);
   EXPECT_EQ(points[0]["first_period"], 5000);
   EXPECT_EQ(points[0]["period_hashrates"].size(), 12U);
@@ -134,21 +94,22 @@ TEST_F(BenchCommand, RecordsKawpowsPeriodsAndGivesFishhashItsOneDataset) {
   EXPECT_EQ(points[1]["verified"], true);
   EXPECT_FALSE(points[1].contains("period_hashrates"));
 
-  ASSERT_EQ(run("--no-measure --compare a.json --json -"), 0) << said();
-  EXPECT_EQ(json::parse(file("out"))["points"][0]["period_hashrates"],
+  ASSERT_EQ(run("--no-measure --compare a.json --json -"), 0);
+  EXPECT_EQ(json::parse(program->output())["points"][0]["period_hashrates"],
             points[0]["period_hashrates"]);
 }
 
 TEST_F(BenchCommand, ACrashCostsOnePointAndCtrlCKeepsTheRest) {
   start("--backend cpu --sizes 64K:200M:64K --seconds 0.1 --json a.json");
-  ASSERT_TRUE(await_line_with("H/s")) << said();
+  ASSERT_TRUE(program->logs("H/s"));
   kill(worker(), SIGKILL);
-  ASSERT_TRUE(await_line_with("skipped")) << said();
-  ASSERT_TRUE(await_line_with("H/s")) << said();
-  kill(pid(), SIGINT);
-  ASSERT_EQ(finish(), 0) << said();
+  ASSERT_TRUE(test::eventually([&] {
+    const std::string log = program->log();
+    return log.find("H/s", log.find("skipped")) != std::string::npos;
+  }));
+  ASSERT_EQ(program->stop(SIGINT), 0);
 
-  const json results = json::parse(file("a.json"));
+  const json results = json::parse(content_of("a.json"));
   EXPECT_EQ(results["interrupted"], true);
   std::vector<std::string> reasons;
   for (const json& point : results["points"]) {
@@ -171,7 +132,7 @@ TEST_F(BenchCommand, RefusesMistakesBeforeItMeasures) {
                                      {"--compare gone.csv", "--compare: gone.csv: No such file"},
                                      {"--no-measure", "needs --compare"}}) {
     EXPECT_EQ(run(flags), 2) << flags;
-    EXPECT_THAT(said(), HasSubstr(cause));
+    EXPECT_THAT(program->log(), HasSubstr(cause));
   }
 }
 

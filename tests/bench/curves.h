@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "miner/bench/coins.h"
+#include "kernels/algo/coins.h"
 #include "miner/bench/results.h"
 
 namespace dagmine::bench::test {

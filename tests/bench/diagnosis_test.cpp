@@ -7,6 +7,7 @@
 
 #include "kernels/tlb_reach.h"
 #include "miner/bench/advice.h"
+#include "miner/bench/outlook.h"
 #include "miner/bench/sizes.h"
 #include "tests/bench/curves.h"
 #include "tests/support/temp_folder.h"

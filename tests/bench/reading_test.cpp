@@ -34,6 +34,8 @@ TEST(Dagsim, ReadsATableHoweverItWasSaved) {
            "896;153,5;20,125;\r\n;;\r\n1 024;80;10,5;\r\nAverage;116;15,3\r\nSaved in 2015\r\n",
            "DAG size\tBandwidth\tHashrate\n896\t153.5\t20.125\n1\u00a0024\t80\t1.05E+01\n",
            ",Hashrate (kH/s),DAG size (MB)\n,20125,896\n,10500,1'024\n",
+           "Group size;Hashes per joule;Hashrate (H/s);DAG size (KiB)\n"
+           "128;700;20125000;917504\n256;400;10500000;1048576\n",
            "896\t153.5\t20.125\n1024\t80\t10.5\n",
        }) {
     SCOPED_TRACE(text);
@@ -61,6 +63,16 @@ TEST(Dagsim, SaysWhyAFileCannotBeRead) {
     EXPECT_THAT([input = text] { read_dagsim(input); },
                 ThrowsMessage<std::invalid_argument>(HasSubstr(cause)));
   }
+}
+
+TEST(Dagsim, BlamesMixedMarksOnlyWhereTheyAreTheCause) {
+  const auto read = [](const std::string& rows) {
+    return [rows] { read_dagsim("DAG size\tHashrate\n" + rows); };
+  };
+  EXPECT_THAT(read("128\t30,3251\n256\t30.2683\n"),
+              ThrowsMessage<std::invalid_argument>(HasSubstr("mixes decimal points")));
+  EXPECT_THAT(read("n/a\t30,3251\n"),
+              ThrowsMessage<std::invalid_argument>(testing::EndsWith("a size up to 256 GiB")));
 }
 
 TEST(Dagsim, FindsTheKneeOfTheHd7970) {
@@ -137,6 +149,8 @@ TEST(Json, NeedsOnlyThePointsAndIgnoresWhatItDoesNotKnow) {
 }
 
 TEST(Json, SaysWhatIsWrong) {
+  std::string endless = "[";
+  for (int i = 0; i < 50'000; ++i) endless += "[{}],";
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
            {R"({"points": [)", "not valid JSON"},
            {R"({"points": 3})", "no \"points\""},
@@ -145,6 +159,7 @@ TEST(Json, SaysWhatIsWrong) {
            {R"({"points": [{"dag_bytes": 1e9}]})", "needs a \"hashrate\""},
            {R"({"points": [{"dag_bytes": 1e9, "hashrate": "5"}]})", "\"hashrate\" has the wrong"},
            {R"({"points": [{"group_size": 1e12}]})", "\"group_size\" has the wrong"},
+           {endless, "more than a result of 20000 points"},
            {std::string(100'000, '['), "nested too deeply"}}) {
     EXPECT_THAT([input = text] { read_json(input, "f"); },
                 ThrowsMessage<std::invalid_argument>(HasSubstr(cause)));

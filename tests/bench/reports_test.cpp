@@ -83,6 +83,17 @@ TEST(Text, ShowsPointsChartVerdictAndCoins) {
   EXPECT_THAT(text, ContainsRegex("Ethereum Classic +etchash +4.38 GiB +529.7 MH/s +100\\+ years"));
 }
 
+TEST(Reports, ShowACardsCoinsOnceEvenIfItsFirstLayoutWasRefused) {
+  const Series ran = series_of({gib}, h100);
+  const Series refused =
+      series_of({gib}, [](std::uint64_t size) { return Point{.dag_bytes = size, .skipped = "x"}; });
+  const Results results{.series = {refused, ran, ran}};
+  for (const std::string& report : {to_text(results, today), to_html(results, today)}) {
+    EXPECT_THAT(report, HasSubstr("Ravencoin"));
+    EXPECT_EQ(report.find("Ravencoin"), report.rfind("Ravencoin"));
+  }
+}
+
 TEST(Tables, SetLaunchShapesAndBackEndsSideBySide) {
   Results results{.series = {series_of({}, h100),
                              series_of({2 * gib}, [](auto size) { return point_at(size, 7e6); })}};

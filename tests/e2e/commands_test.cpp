@@ -31,6 +31,11 @@ TEST(CommandLine, AMistakeExitsWith2AndIsNamed) {
       {"", "Usage"},
       {"mine", "no command \"mine\""},
       {"--nonsense", "--nonsense"},
+      {"--nonsense secret --more", "\"--nonsense\" was not expected"},
+      {"-a ethash -pool 127.0.0.1:1 -proto 2", "-proto: dagmine has no such flag"},
+      {"check-config -a ethash -wal2 someone", "-wal2: dagmine has no such flag"},
+      {"demo --port 1 --port 2", "--port: given 2 times"},
+      {"--benchmark --tstop 85", "--tstop: the benchmark does not pause"},
       {"run -a ethash", "pool"},
       {"-a sha256 -o 127.0.0.1:1 -u x", "etchash"},
       {"-a ethash -o 127.0.0.1:99999 -u x", "--url"},
@@ -137,9 +142,10 @@ TEST(Demo, ServesItsPoolToAMinerWithAConfig) {
     "pools": [{"user": "w", "password": "hunter2", "url": ")"
                         << url << "\"}]}";
 
-  Program check("check-config " + config);
+  Program check("check-config -wrig1 " + config);
   EXPECT_EQ(check.wait(), 0);
   EXPECT_EQ(json::parse(check.output())["pools"][0]["url"], url);
+  EXPECT_EQ(json::parse(check.output())["pools"][0]["worker"], "rig1");
   EXPECT_THAT(check.output(), Not(HasSubstr("hunter2")));
 
   Program brief("run --duration 0.05 -c " + config);
@@ -165,7 +171,7 @@ TEST(Devices, ADriverThatCrashesCostsOnlyItsOwnDevices) {
 }
 
 TEST(Devices, TheDagsThatFitAreThoseOfChains) {
-  Program program("devices --backend cpu");
+  Program program("devices --backend CPU");
   ASSERT_EQ(program.wait(), 0);
   EXPECT_THAT(program.output(), ContainsRegex("DAGs that fit .*kawpow.*fishhash"));
   EXPECT_THAT(program.output(), Not(HasSubstr("tiny")));

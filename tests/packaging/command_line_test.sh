@@ -24,10 +24,11 @@ for flag in --cclock -mclock --lock-cclock --pl --power_limit --fan=70; do
   expect $flag "$(refusal "${line[@]}" $flag 100)" "*${flag%=*}: dagmine never changes*nvidia-smi*status 2"
 done
 
-expect --list-devices "$("$dagmine" "${line[@]}" --list-devices --json --backend cpu | jq -r '.devices[].id')" cpu:0
+expect --list-devices "$("$dagmine" "${line[@]}" -proto 2 --list-devices --json --backend cpu | jq -r '.devices[].id')" cpu:0
 small=(--backend cpu --cpu-threads 1 --seconds 0.02 --json "$scratch/bench.json")
 # Epochs have 30,000 blocks, and this one's dataset 8,192 + 2 * 256 pages, down to a prime: 8,699.
-"$dagmine" -a ethash-tiny -P 127.0.0.1:1 --benchmark 60000 "${small[@]}" &>"$scratch/bench.log"
+"$dagmine" -a ethash-tiny -P 127.0.0.1:1 --proxy 127.0.0.1:2 --log-level error \
+  --benchmark 60000 "${small[@]}" &>"$scratch/bench.log"
 expect "--benchmark HEIGHT" "$(jq '.points[0].dag_bytes / 128' "$scratch/bench.json")" 8699
 "$dagmine" --benchmark KAWPOW-TINY --epoch 0 "${small[@]}" &>"$scratch/bench.log"
 expect "--benchmark NAME" "$(jq -r '.points[0].algorithm' "$scratch/bench.json")" kawpow-tiny

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "kernels/algo/coins.h"
@@ -23,5 +24,8 @@ struct Outlook {
 };
 
 std::vector<Outlook> outlooks(const Series& series, const Diagnosis& diagnosis, Date today);
+
+/// "2026-12-25".
+std::string iso_date(Date date);
 
 }  // namespace dagmine::bench

@@ -1,4 +1,6 @@
-#include "miner/bench/coins.h"
+#include "miner/bench/outlook.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -40,6 +42,12 @@ std::vector<Outlook> outlooks(const Series& series, const Diagnosis& diagnosis, 
     all.push_back(outlook);
   }
   return all;
+}
+
+std::string iso_date(Date date) {
+  const std::chrono::year_month_day day(date);
+  return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(day.year()),
+                     static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()));
 }
 
 }  // namespace dagmine::bench
