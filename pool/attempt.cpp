@@ -79,8 +79,10 @@ asio::awaitable<void> Attempt::connect() {
   const Settings& pool = setup_.pool;
   link_ = pool.url.is_http ? make_http_link(timer_.get_executor(), pool, setup_.agent)
                            : make_connection(timer_.get_executor());
+  // The user may have installed a CA bundle since, as the last refusal advised.
+  const bool can_trust = memory_.tls && (memory_.tls->has_authorities || pool.tls.fingerprint);
   try {
-    if (pool.url.is_tls && !memory_.tls) memory_.tls = TlsContext::for_client(pool.tls);
+    if (pool.url.is_tls && !can_trust) memory_.tls = TlsContext::for_client(pool.tls);
   } catch (const std::runtime_error& error) {
     link_->close(error.what());
     co_return;

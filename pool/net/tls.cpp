@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdlib>
 #include <filesystem>
+#include <sstream>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
@@ -35,23 +36,34 @@ std::shared_ptr<SSL_CTX> new_handle() {
   return handle;
 }
 
-bool load_file(SSL_CTX* handle, const char* file) {
-  return file != nullptr && SSL_CTX_load_verify_file(handle, file) == 1;
+bool load_file(SSL_CTX* handle, const std::string& file) {
+  return SSL_CTX_load_verify_file(handle, file.c_str()) == 1;
 }
 
-bool load_folder(SSL_CTX* handle, const char* folder) {
-  std::error_code error;
-  return folder != nullptr && !std::filesystem::is_empty(folder, error) && !error &&
-         SSL_CTX_load_verify_dir(handle, folder) == 1;
+/// `folders` are separated by colons, as in OpenSSL's own tools.
+bool load_folders(SSL_CTX* handle, const std::string& folders) {
+  bool has_any = false;
+  std::istringstream list(folders);
+  for (std::string folder; std::getline(list, folder, ':');) {
+    std::error_code error;
+    if (std::filesystem::is_empty(folder, error) || error) continue;
+    has_any = SSL_CTX_load_verify_dir(handle, folder.c_str()) == 1 || has_any;
+  }
+  return has_any;
+}
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
 }
 
 /// OpenSSL knows only where the distribution that built it keeps them.
 bool load_system_authorities(SSL_CTX* handle) {
-  const char* file = std::getenv("SSL_CERT_FILE");
-  const char* folder = std::getenv("SSL_CERT_DIR");
-  if (file != nullptr || folder != nullptr) {
+  const std::string file = variable("SSL_CERT_FILE");
+  const std::string folders = variable("SSL_CERT_DIR");
+  if (!file.empty() || !folders.empty()) {
     const bool has_file = load_file(handle, file);
-    return load_folder(handle, folder) || has_file;
+    return load_folders(handle, folders) || has_file;
   }
   for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt",  // Debian, Ubuntu, Arch, NixOS
                              "/etc/pki/tls/certs/ca-bundle.crt",    // Fedora, Red Hat
@@ -61,7 +73,8 @@ bool load_system_authorities(SSL_CTX* handle) {
                              X509_get_default_cert_file()}) {
     if (load_file(handle, bundle)) return true;
   }
-  return load_folder(handle, "/etc/ssl/certs") || load_folder(handle, X509_get_default_cert_dir());
+  return load_folders(handle, "/etc/ssl/certs") ||
+         load_folders(handle, X509_get_default_cert_dir());
 }
 
 std::string fault_of(long verdict, const TlsContext& context, const std::string& host) {
@@ -83,8 +96,9 @@ std::string fault_of(long verdict, const TlsContext& context, const std::string&
         return "cannot be checked, as no CA bundle was found (install ca-certificates, or name "
                "one in SSL_CERT_FILE)";
       }
-      return has_own_file ? "is not from an authority in \"ca_file\""
-                          : "is from an unknown authority (\"tls\": {\"ca_file\": ...} adds one)";
+      return has_own_file
+                 ? "is not from an authority in \"ca_file\""
+                 : "is from an unknown authority (\"tls\": {\"ca_file\": ...} can name it)";
     default:
       return std::string("is not valid: ") + X509_verify_cert_error_string(verdict);
   }
@@ -97,8 +111,8 @@ std::shared_ptr<const TlsContext> TlsContext::for_client(const TlsSettings& sett
   SSL_CTX* const handle = context.handle.get();
   if (!settings.fingerprint) {
     const bool has_own_file = !settings.ca_file.empty();
-    context.has_authorities = has_own_file ? load_file(handle, settings.ca_file.c_str())
-                                           : load_system_authorities(handle);
+    context.has_authorities =
+        has_own_file ? load_file(handle, settings.ca_file) : load_system_authorities(handle);
     if (has_own_file && !context.has_authorities) {
       throw std::runtime_error("cannot read certificates in PEM form from \"ca_file\" " +
                                printable(settings.ca_file.string()) + ": " + openssl_reason());

@@ -25,7 +25,10 @@ class PoolTls : public ClientFixture {
     unsetenv("SSL_CERT_DIR");
     setenv("SSL_CERT_FILE", authority_file.c_str(), 1);
   }
-  void TearDown() override { unsetenv("SSL_CERT_FILE"); }
+  void TearDown() override {
+    unsetenv("SSL_CERT_FILE");
+    unsetenv("SSL_CERT_DIR");
+  }
 
   std::string first_try_with(const Certificate& certificate, const std::string& host = "localhost",
                              int newest_tls = 0) {
@@ -97,6 +100,27 @@ TEST_F(PoolTls, TheSystemsBundleIsFoundOrElseSaidToBeMissing) {
   EXPECT_THAT(first_try_with(sound), HasSubstr("no CA bundle was found"));
   unsetenv("SSL_CERT_FILE");
   EXPECT_THAT(first_try_with(sound), HasSubstr("is from an unknown authority"));
+  setenv("SSL_CERT_FILE", "", 1);
+  EXPECT_THAT(first_try_with(sound), HasSubstr("is from an unknown authority"));
+}
+
+TEST_F(PoolTls, SeveralFoldersOfAuthoritiesMayBeNamed) {
+  // `openssl x509 -hash` gives this for the name "test authority".
+  std::filesystem::rename(authority_file, folder.path() / "f20e0b1e.0");
+  unsetenv("SSL_CERT_FILE");
+  setenv("SSL_CERT_DIR", ((folder.path() / "none:").string() + folder.path().string()).c_str(), 1);
+  EXPECT_EQ(first_try_with(sound), "mines");
+}
+
+TEST_F(PoolTls, ABundleThatIsInstalledLaterIsFoundWithNoRestart) {
+  std::filesystem::remove(authority_file);
+  demo::ServerOptions options = speaking(std::nullopt);
+  options.tls_pem = sound.pem + sound.key_pem;
+  const demo::Server server(tiny(), tiny_epoch(0), options);
+  ASSERT_THAT(first_try_at(server.url()), HasSubstr("no CA bundle was found"));
+  std::ofstream(authority_file) << authority.pem;
+  await(jobs, 1);
+  EXPECT_EQ(outcome_of(jobs[0]), Outcome::accepted);
 }
 
 TEST_F(PoolTls, NothingOlderThanVersion12IsSpoken) {
