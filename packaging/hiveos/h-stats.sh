@@ -6,6 +6,7 @@ dagmine_stats() (
   # shellcheck disable=SC1091
   source "$(dirname "${BASH_SOURCE[0]}")/h-manifest.conf"
   address=$(jq -r '.api.bind // "127.0.0.1:4068"' "$CUSTOM_CONFIG_FILENAME") || return
+  [[ $address != off ]] || return
   curl --silent --fail --globoff --noproxy '*' --max-time 3 "http://$address/api/v1/stats" | jq -c '
     def from_hex: explode | reduce .[] as $c (0; 16 * . + $c - (if $c > 96 then 87 else 48 end));
     {hs: [.devices[].hashrate / 1000],

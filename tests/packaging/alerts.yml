@@ -103,10 +103,11 @@ tests:
           - exp_labels: {severity: warning, instance: a, device: "cuda:0"}
             exp_annotations: {summary: "cuda:0 of a is at 88 C"}
 
-  - name: the DAG outgrows a card in 12 days, and a config is refused
+  - name: the DAG outgrows a card in 12 days and another in 31, and a config is refused
     interval: 1m
     input_series:
       - {series: 'dagmine_device_outgrown_in_seconds{instance="a", device="cuda:0"}', values: 1036800x20}
+      - {series: 'dagmine_device_outgrown_in_seconds{instance="a", device="cuda:1"}', values: 2678400x20}
       - {series: 'dagmine_config_refused{instance="a"}', values: 0x20}
       - {series: 'dagmine_config_refused{instance="b"}', values: 0x10 1x10}
     alert_rule_test:

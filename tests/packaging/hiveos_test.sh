@@ -53,6 +53,11 @@ source "$miner/h-stats.sh"
 expect "two cards" "$khs $(tr -d '[]"' <<<"$stats")" \
   '61000 {hs:30400,30600,hs_units:khs,temp:0,63,fan:0,50,uptime:2880,ver:1.0,ar:54,3,4,4;0,algo:etchash,bus_numbers:1,193}'
 
+CUSTOM_USER_CONFIG='--api-bind off'
+source "$miner/h-config.sh"
+source "$miner/h-stats.sh"
+expect "with the API off, which is no host to ask" "$khs $stats" '0 null'
+
 CUSTOM_TEMPLATE=%WAL%.rig1
 source "$miner/h-config.sh" || true
 expect "a wrong flight sheet" "$("$miner/h-run.sh" 2>&1 || echo "status $?")" '*placeholder*status 2'

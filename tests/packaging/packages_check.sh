@@ -2,6 +2,7 @@
 # Tries what scripts/package has made, from outside the checkout. It is too slow for the test suite.
 source tests/packaging/support.sh
 
+top=$PWD
 cd "$build/packages"
 sha256sum --check --quiet ./*.sha256
 deb=$(realpath dagmine_*.deb)
@@ -27,7 +28,13 @@ tar -xf "$tarball" -C portable --strip-components 1
 mines portable/bin/dagmine
 expect "libraries beyond glibc" \
   "$(readelf -d portable/bin/dagmine | grep -oP 'NEEDED.*\[\K[^]]+' | grep -vE '^(lib[cm]\.so|ld-linux)')" ''
-echo "tarball: mines, and needs only $(objdump -T portable/bin/dagmine | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -n 1)"
+glibc=$(objdump -T portable/bin/dagmine | grep -oP 'GLIBC_\K[0-9.]+' | sort -V | tail -n 1)
+# The docs promise this for packages made on Debian 12, and HiveOS has nothing newer.
+if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
+  printf '%s\n' "$glibc" 2.35 | sort -V --check=quiet || fail "the tarball needs glibc $glibc, not 2.35"
+fi
+echo "tarball: mines, and needs only glibc $glibc"
+(cd "$top" && tests/packaging/authorities_check.sh "$build" "$scratch/portable/bin/dagmine")
 
 tar -xf "$hiveos"
 mines dagmine/bin/dagmine

@@ -16,9 +16,11 @@ clean_up() {
 }
 trap clean_up EXIT
 
+# A failure shows even from inside a command whose output goes to a file.
+exec {report}>&2
 fail() {
-  echo "FAILED: $*" >&2
-  tail -n 20 "$scratch"/*.log >&2 2>/dev/null || true
+  echo "FAILED: $*" >&"$report"
+  tail -n 20 "$scratch"/*.log 1>&"$report" 2>/dev/null || true
   exit 1
 }
 
