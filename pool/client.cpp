@@ -277,8 +277,7 @@ class Client::Loop : public std::enable_shared_from_this<Loop> {
   Failover failover_;
   std::minstd_rand random_{std::random_device{}()};
   std::uniform_real_distribution<double> jitter_;
-  asio::steady_timer
-      timer_;  ///< For the next try, or while there is a pool for the next look back.
+  asio::steady_timer timer_;  ///< For the next try; once logged in, for the next look back.
   std::optional<Clock::time_point> next_look_;
 
   std::uint64_t connections_ = 0;

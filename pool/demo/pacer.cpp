@@ -26,42 +26,42 @@ constexpr double largest_step = 256;
 
 }  // namespace
 
-bool Pacer::on_share(double hashes_per_share, Clock::time_point now) {
+void Pacer::on_share(double hashes_per_share, Clock::time_point now) {
   if (hashes_per_share != hashes_per_share_) {
     backlog_until_ = now + backlog_gap;
-    return false;
+    return;
   }
   if (!shares_) {
     shares_ = 0;
     since_ = now;
-    return false;
+    return;
   }
   const double shares = ++*shares_;
   const double ratio = shares / std::max(shares_expected(now), 1e-9);
   if (shares >= flood_sample && ratio > flood_ratio) return rescale(ratio * flood_margin, now);
   if (shares >= rough_sample && ratio > rough_ratio) return rescale(ratio, now);
-  return on_tick(now);
+  on_tick(now);
 }
 
-bool Pacer::on_tick(Clock::time_point now) {
-  if (now < backlog_until_) return false;
+void Pacer::on_tick(Clock::time_point now) {
+  if (now < backlog_until_) return;
   if (!shares_) {
-    if (now - since_ < longest_pause || hashes_per_share_ <= first_hashes_per_share) return false;
+    if (now - since_ < longest_pause || hashes_per_share_ <= first_hashes_per_share) return;
     const double lowered = is_speed_known_ ? hashes_per_share_ / pause_step : 0;
     hashes_per_share_ = std::max(lowered, first_hashes_per_share);
     since_ = now;
-    return true;
+    return;
   }
   const double shares = *shares_;
   const double expected = shares_expected(now);
   if (expected >= rough_sample && shares * rough_ratio < expected - rough_ratio) {
-    const bool has_changed = rescale((shares + 1) / expected, now);
+    rescale((shares + 1) / expected, now);
     if (shares == 0) pause(now);
-    return has_changed;
+    return;
   }
-  if (expected < fine_sample) return false;
+  if (expected < fine_sample) return;
   const double ratio = shares / expected;
-  return rescale(ratio > fine_ratio || ratio < 1 / fine_ratio ? ratio : 1, now);
+  rescale(ratio > fine_ratio || ratio < 1 / fine_ratio ? ratio : 1, now);
 }
 
 void Pacer::pause(Clock::time_point now) {
@@ -69,12 +69,10 @@ void Pacer::pause(Clock::time_point now) {
   since_ = now;
 }
 
-bool Pacer::rescale(double factor, Clock::time_point now) {
-  const double before = hashes_per_share_;
-  hashes_per_share_ = std::clamp(before * std::min(factor, largest_step), 1.0, 0x1p48);
+void Pacer::rescale(double factor, Clock::time_point now) {
+  hashes_per_share_ = std::clamp(hashes_per_share_ * std::min(factor, largest_step), 1.0, 0x1p48);
   shares_ = 0;
   since_ = now;
-  return hashes_per_share_ != before;
 }
 
 double Pacer::shares_expected(Clock::time_point now) const {

@@ -23,14 +23,14 @@ class Pacer {
 
   [[nodiscard]] double hashes_per_share() const { return hashes_per_share_; }
 
-  /// Takes the difficulty of the share's job. These two say whether the difficulty changed.
-  bool on_share(double hashes_per_share, Clock::time_point now);
-  bool on_tick(Clock::time_point now);
+  /// Takes the difficulty of the share's job.
+  void on_share(double hashes_per_share, Clock::time_point now);
+  void on_tick(Clock::time_point now);
   /// Expects no share for a while, as after a change of epoch.
   void pause(Clock::time_point now);
 
  private:
-  bool rescale(double factor, Clock::time_point now);
+  void rescale(double factor, Clock::time_point now);
   [[nodiscard]] double shares_expected(Clock::time_point now) const;
 
   double shares_per_second_;

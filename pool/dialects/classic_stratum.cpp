@@ -27,10 +27,8 @@ std::optional<Job> read_job(SessionCore& core, const StratumTerms& terms, const 
 
 Json submit(const Login& login, const Share& share) {
   const Json proof = proof_of(share);
-  Json message = rpc_request("mining.submit",
-                             {login.joined(), id_of(*share.job), proof[0], proof[1], proof[2]});
-  if (!login.worker.empty()) message["worker"] = login.worker;
-  return message;
+  return login.with_worker(rpc_request(
+      "mining.submit", {login.joined(), id_of(*share.job), proof[0], proof[1], proof[2]}));
 }
 
 }  // namespace

@@ -12,9 +12,10 @@ class EthProxy final : public Protocol {
 
   void log_in() override {
     const Json params = Json::array({login_.account, core_.setup().pool.password});
-    core_.ask(with_worker(rpc_request("eth_submitLogin", params)), [this](const Json& reply) {
-      if (core_.finish_login(reply)) ask_for_work();
-    });
+    core_.ask(login_.with_worker(rpc_request("eth_submitLogin", params)),
+              [this](const Json& reply) {
+                if (core_.finish_login(reply)) ask_for_work();
+              });
   }
 
   // A job's id is 0, absent or that of a share in flight, so only its shape tells what it is.
@@ -26,19 +27,14 @@ class EthProxy final : public Protocol {
   }
 
   [[nodiscard]] Json request_for(const Share& share) const override {
-    return with_worker(rpc_request("eth_submitWork", proof_of(share)));
+    return login_.with_worker(rpc_request("eth_submitWork", proof_of(share)));
   }
 
   [[nodiscard]] Json report_of(std::uint64_t hashrate) const override {
-    return with_worker(eth_hashrate_request(core_, hashrate));
+    return login_.with_worker(eth_hashrate_request(core_, hashrate));
   }
 
  private:
-  [[nodiscard]] Json with_worker(Json message) const {
-    if (!login_.worker.empty()) message["worker"] = login_.worker;
-    return message;
-  }
-
   void ask_for_work() {
     core_.tell(rpc_request("eth_getWork", Json::array()), [this](const Json& reply) {
       core_.warn("the pool has no job yet: " + core_.reason_of(reply));

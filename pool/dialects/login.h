@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "pool/message.h"
 #include "pool/settings.h"
 #include "pool/text.h"
 
@@ -16,6 +17,12 @@ struct Login {
   /// "account.worker".
   [[nodiscard]] std::string joined() const {
     return worker.empty() || account.ends_with("." + worker) ? account : account + "." + worker;
+  }
+
+  /// The request, with the worker as a member of its own if there is one.
+  [[nodiscard]] Json with_worker(Json request) const {
+    if (!worker.empty()) request["worker"] = worker;
+    return request;
   }
 };
 

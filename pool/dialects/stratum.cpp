@@ -61,9 +61,7 @@ class Stratum final : public Protocol {
 
   [[nodiscard]] Json report_of(std::uint64_t hashrate) const override {
     if (core_.dialect() != Dialect::classic_stratum) return {};
-    Json report = eth_hashrate_request(core_, hashrate);
-    if (!login_.worker.empty()) report["worker"] = login_.worker;
-    return report;
+    return login_.with_worker(eth_hashrate_request(core_, hashrate));
   }
 
  private:

@@ -86,18 +86,6 @@ TEST_P(DemoPool, TheLastEightJobsStayValid) {
   EXPECT_THAT(miner.feed(late.text), only("stale: "));
 }
 
-TEST_P(DemoPool, EachShareIsVerifiedOnTheEpochOfItsJob) {
-  if (GetParam() == Dialect::iron_fish) return;  // It has one dataset for good.
-  const JobPtr before = miner.job;
-  miner.feed(pool->set_epoch(epoch(3), miner.now).text);
-  EXPECT_EQ(miner.job->epoch.number, 3U);
-  if (GetParam() != Dialect::classic_stratum) {
-    EXPECT_EQ(miner.job->height, 3 * algorithm.blocks_per_epoch);
-  }
-  EXPECT_EQ(ask(request_for(before, solve(*before))).counts.accepted, 1U);
-  EXPECT_EQ(ask(request_for(miner.job, solve(*miner.job))).counts.accepted, 1U);
-}
-
 TEST_P(DemoPool, HangsUpOnANonceInUpperCaseOrOfTheWrongLength) {
   for (const char* digits : {"ABCDEF", "abcde", "0000abcdef"}) {
     std::string request = request_for(miner.job, {.nonce = 0xabcdef});
@@ -130,6 +118,24 @@ TEST_P(DemoPool, RefusesAnEmptyLogin) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Dialects, DemoPool, testing::ValuesIn(pool_dialects), dialect_label);
+
+class DemoPoolWithEpochs : public DemoPool {};
+
+TEST_P(DemoPoolWithEpochs, EachShareIsVerifiedOnTheEpochOfItsJob) {
+  const JobPtr before = miner.job;
+  miner.feed(pool->set_epoch(epoch(3), miner.now).text);
+  EXPECT_EQ(miner.job->epoch.number, 3U);
+  if (GetParam() != Dialect::classic_stratum) {
+    EXPECT_EQ(miner.job->height, 3 * algorithm.blocks_per_epoch);
+  }
+  EXPECT_EQ(ask(request_for(before, solve(*before))).counts.accepted, 1U);
+  EXPECT_EQ(ask(request_for(miner.job, solve(*miner.job))).counts.accepted, 1U);
+}
+
+// The last is Iron Fish's, whose dataset never changes.
+INSTANTIATE_TEST_SUITE_P(Dialects, DemoPoolWithEpochs,
+                         testing::ValuesIn(pool_dialects.begin(), pool_dialects.end() - 1),
+                         dialect_label);
 
 TEST(DemoChain, RisesOnceMinedThroughPeriodsAndIntoTheNextEpochAndNoFurther) {
   const Algorithm& algorithm = tiny(Dialect::kawpow);
@@ -171,11 +177,13 @@ class Rig {
       const int shares = mean > 0 ? std::poisson_distribution(mean)(random_) : 0;
       found += shares;
       unsent_.insert(unsent_.end(), shares, mined_);
+      const double before = pacer.hashes_per_share();
       if (!unsent_.empty()) {
-        if (pacer.on_share(unsent_.front(), now_)) changed_ = now_;
+        pacer.on_share(unsent_.front(), now_);
         unsent_.pop_front();
       }
-      if (now_.time_since_epoch() % 252ms == 0ms && pacer.on_tick(now_)) changed_ = now_;
+      if (now_.time_since_epoch() % 252ms == 0ms) pacer.on_tick(now_);
+      if (pacer.hashes_per_share() != before) changed_ = now_;
     }
     return found;
   }

@@ -1,182 +1,12 @@
-// What each dialect puts on the wire, and what it makes of the pool's lines.
-#include "kernels/algo/keccak.h"
+// The dialects with a login of their own, on the wire: eth-proxy, EthereumStratum/2.0.0, Iron Fish.
 #include "tests/pool/transcript.h"
 
 namespace dagmine::pool {
 namespace {
 
+using namespace std::chrono_literals;
 using testing::ElementsAre;
-using testing::HasSubstr;
 using testing::IsEmpty;
-using testing::StartsWith;
-
-constexpr const char* notify = R"({"method":"mining.notify","params":["j","SEED","HEADER"]})";
-
-class Stratum : public testing::Test, public Transcript {
- protected:
-  Stratum() : Transcript(Dialect::ethereum_stratum) {}
-
-  [[nodiscard]] std::string target() const { return to_hex(job->work.target.boundary); }
-
-  Lines set(const std::string& what, const std::string& value) {
-    return hear(R"({"id":null,"method":"mining.set_)" + what + R"(","params":[)" + value + "]}");
-  }
-};
-
-TEST_F(Stratum, LogsInTakesAJobAndSubmitsOnlyTheEndOfTheNonce) {
-  EXPECT_THAT(
-      start(),
-      ElementsAre(
-          R"({"id":1,"method":"mining.subscribe","params":["miner/1.0","EthereumStratum/1.0.0"]})"));
-  EXPECT_THAT(hear(R"({"id":1,"result":[["mining.notify","5c"],"0a3f"],"error":null})"),
-              ElementsAre(R"({"id":2,"method":"mining.authorize","params":["WALLET.rig1","x"]})"));
-  EXPECT_THAT(
-      hear(R"({"id":2,"result":true,"error":null})"),
-      ElementsAre("logged in", R"({"id":3,"method":"mining.extranonce.subscribe","params":[]})"));
-  EXPECT_THAT(set("difficulty", "0.5"), IsEmpty());
-  EXPECT_THAT(
-      hear(R"({"method":"mining.notify","params":["7e21","SEED","HEADER",true],"height":"30005"})"),
-      ElementsAre("job 7e21"));
-  EXPECT_EQ(*job, (Job{.id = "7e21",
-                       .algorithm = &algorithm_named("ethash"),
-                       .work = {*parse_hash(filled("HEADER")), {{{0, 0, 0, 0x01, 0xff, 0xfe}}}},
-                       .epoch = {1, 1},
-                       .height = 30005,
-                       .prefix = {0x0a3f, 4},
-                       .clean = true,
-                       .connection = 7,
-                       .received = now}));
-  EXPECT_THAT(
-      submit(),
-      ElementsAre(
-          R"({"id":4,"method":"mining.submit","params":["WALLET.rig1","7e21","00000012c4d0"]})"));
-}
-
-TEST_F(Stratum, AJobBeforeTheLoginWaitsAndTheFirstDifficultyAppliesToIt) {
-  start();
-  hear(R"({"id":1,"result":[null,""]})");
-  EXPECT_THAT(hear(notify), IsEmpty());
-  EXPECT_THAT(hear(R"({"id":2,"result":true})"), ElementsAre("logged in", "job j", testing::_));
-  EXPECT_THAT(target(), StartsWith("00000000ffff00"));
-  EXPECT_THAT(set("difficulty", "0.5"), ElementsAre("job j"));
-  EXPECT_THAT(target(), StartsWith("00000001fffe00"));
-}
-
-TEST_F(Stratum, ANewDifficultyOrExtranonceAppliesFromTheNextJob) {
-  start_mining();
-  EXPECT_THAT(set("difficulty", "4.5"), IsEmpty());
-  EXPECT_THAT(set("extranonce", R"("0xB7C",5)"), IsEmpty());
-  EXPECT_THAT(submit(), only(R"("00000012c4d0")"));
-  hear(notify);
-  EXPECT_THAT(target(), StartsWith("0000000038e355"));
-  EXPECT_THAT(submit(0xb7c000000000000a), only(R"("000000000000a")"));
-}
-
-TEST_F(Stratum, ADifficultyMayBeAStringOrATargetAndASenselessOneIsSkipped) {
-  start_mining();
-  set("difficulty", R"("45e-1")");
-  hear(notify);
-  EXPECT_THAT(target(), StartsWith("0000000038e355"));
-  set("difficulty", R"("HEADER")");
-  for (const char* value : {"0", "-1", "1e300", R"("nan")", R"("4x")", R"("")", "null", "[]"}) {
-    set("difficulty", value);
-    hear(notify);
-    EXPECT_EQ(target(), filled("HEADER")) << value;
-  }
-}
-
-TEST_F(Stratum, AnExtranonceOfOverEightDigitsEndsTheSession) {
-  start_mining();
-  EXPECT_THAT(set("extranonce", R"("12345678")"), IsEmpty());
-  EXPECT_THAT(set("extranonce", R"("123456789")"), only("ended: the pool's extranonce has 9"));
-}
-
-TEST_F(Stratum, AJobIdIsEchoedWithItsJsonType) {
-  start_mining();
-  hear(R"({"id":4,"method":"mining.notify","params":[17,"0xSEED","0xHEADER",false]})");
-  EXPECT_THAT(submit(), only(R"("WALLET.rig1",17,)"));
-}
-
-TEST_F(Stratum, ASenselessJobIsSkippedAndTheNextIsMined) {
-  for (const std::string params :
-       {R"(["j","HEADER","HEADER"])", R"(["j","SEED","abcd"])", R"(["\u001b","SEED","HEADER"])",
-        R"([null,"SEED","HEADER"])", "[]"}) {
-    start_mining();
-    EXPECT_THAT(hear(R"({"method":"mining.notify","params":)" + params + "}"),
-                only("warning: skipped a job"));
-    EXPECT_THAT(hear(notify), ElementsAre("job j"));
-  }
-}
-
-TEST_F(Stratum, TheSeedDecidesTheEpochWhateverTheHeight) {
-  setup.pool.algorithm = &algorithm_named("etchash");
-  start_mining();
-  Hash256 seed;
-  for (int i = 0; i < 390; ++i) seed = keccak256(bytes_of(seed));
-  ASSERT_THAT(to_hex(seed), StartsWith("e79f0f63"));
-  const auto job_with = [&](const std::string& extras) {
-    job = nullptr;
-    const Lines lines = hear(R"({"method":"mining.notify","params":["j",")" + to_hex(seed) +
-                             R"(","HEADER"])" + extras + "}");
-    EXPECT_EQ(job->epoch, (Epoch{195, 390})) << extras;
-    return lines.front();
-  };
-  EXPECT_EQ(job_with(""), "job j");
-  EXPECT_EQ(job_with(R"(,"height":11730005,"algo":"Etchash")"), "job j");
-  EXPECT_EQ(job_with(R"(,"height":-1)"), "job j");
-  EXPECT_THAT(job_with(R"(,"height":"99999999999999")"), HasSubstr("does not fit etchash"));
-  EXPECT_THAT(job_with(R"(,"algo":"ethash")"), HasSubstr(R"(jobs are for "ethash")"));
-
-  start_mining();
-  seed = keccak256(bytes_of(seed));
-  EXPECT_THAT(job_with(""), HasSubstr("does not fit etchash"));
-}
-
-TEST_F(Stratum, AJobOfClassicShapeIsAnsweredInTheClassicWay) {
-  start_mining();
-  EXPECT_THAT(report(5), IsEmpty());
-  hear(R"({"method":"mining.notify","params":["j","0xHEADER","0xSEED","0xMIX",false]})");
-  EXPECT_EQ(job->dialect, Dialect::classic_stratum);
-  EXPECT_EQ(target(), filled("MIX"));
-  EXPECT_THAT(submit(), only(filled(R"("j","0x0a3f00000012c4d0","0xHEADER","0xMIX"])")));
-}
-
-TEST_F(Stratum, PoolsOfOtherAlgorithmsAreNamed) {
-  start_mining();
-  EXPECT_THAT(hear(R"({"method":"mining.notify","params":["j","HEADER","SEED","MIX",true,75]})"),
-              only("jobs are for kawpow or a relative, but the algorithm is set to ethash"));
-  start();
-  EXPECT_THAT(hear(R"({"id":9,"error":{"id":1,"message":"Bad"}})"), IsEmpty());
-  EXPECT_THAT(hear(R"({"id":10,"method":"mining.disconnect","body":{"bannedUntil":5000}})"),
-              only("jobs are for fishhash, but the algorithm is set to ethash"));
-  EXPECT_TRUE(ended.is_hopeless && ended.banned_until);
-  start();
-  EXPECT_THAT(hear(R"({"id":1,"result":[true,"EthereumStratum/1.0.0"]})"), only("Karlsen"));
-}
-
-TEST_F(Stratum, TheExtranonceRequestMayBeRefusedHungUpOnOrTurnedOff) {
-  const auto log_in = [this] {
-    start();
-    hear(R"({"id":1,"result":[null,"0a"]})");
-    return hear(R"({"id":2,"result":true})");
-  };
-  log_in();
-  EXPECT_THAT(hear(R"({"id":3,"error":"no"})"), IsEmpty());
-  EXPECT_THAT(hear(notify), ElementsAre("job j"));
-  log_in();
-  EXPECT_THAT(close(), only(R"(set "extranonce_subscribe" to false)"));
-  setup.pool.extranonce_subscribe = false;
-  EXPECT_THAT(log_in(), ElementsAre("logged in"));
-}
-
-TEST_F(Stratum, TheLoginReachesThePoolByteForByte) {
-  setup.pool.user = "Joe@a.org/%41:b";
-  setup.pool.url.path = "/mail";
-  setup.pool.worker = "";
-  setup.pool.password = "d=4";
-  start();
-  EXPECT_THAT(hear(R"({"id":1,"result":true})"), only(R"(["Joe@a.org/%41:b/mail","d=4"])"));
-}
 
 class Proxy : public testing::Test, public Transcript {
  protected:
@@ -243,6 +73,181 @@ TEST_F(Proxy, APoolWithNoWorkYetIsWaitedFor) {
               only("warning: the pool has no job yet: Work not ready"));
   EXPECT_THAT(hear(R"({"id":0,"result":["0xHEADER","0xSEED","0x0"]})"), only("skipped a job"));
   EXPECT_THAT(hear(R"({"id":0,"result":["0xHEADER","0xSEED","0xff"]})"), only("job a"));
+}
+
+class Stratum2 : public testing::Test, public Transcript {
+ protected:
+  Stratum2() : Transcript(Dialect::ethereum_stratum_2) {}
+
+  Lines greet(const std::string& terms) {
+    start();
+    return hear(R"({"id":1,"result":{"proto":"EthereumStratum/2.0.0",)" + terms + "}}");
+  }
+
+  /// The first share's id is then 4.
+  void log_in(const std::string& terms = R"("timeout":"b4")") {
+    greet(terms);
+    hear(R"({"id":2,"result":"s-77"})");
+    hear(R"({"id":3,"result":"w-5"})");
+    set(R"("epoch":"c3","target":"112e0be8","algo":"ethash","extranonce":"0a3f")");
+    notify();
+  }
+
+  Lines set(const std::string& terms) {
+    return hear(R"({"method":"mining.set","params":{)" + terms + "}}");
+  }
+
+  Lines notify() {
+    return hear(R"({"method":"mining.notify","params":["j","59439a","HEADER","0"]})");
+  }
+};
+
+TEST_F(Stratum2, LogsInTakesAJobAndSubmitsWithItsToken) {
+  EXPECT_THAT(start(),
+              ElementsAre(R"({"id":1,"method":"mining.hello","params":{"agent":"miner/1.0","host":)"
+                          R"("pool.example","port":"115c","proto":"EthereumStratum/2.0.0"}})"));
+  EXPECT_THAT(greet(R"("encoding":"plain")"),
+              ElementsAre(R"({"id":2,"method":"mining.subscribe"})"));
+  EXPECT_THAT(hear(R"({"id":2,"result":"s-77"})"),
+              ElementsAre(R"({"id":3,"method":"mining.authorize","params":["WALLET.rig1","x"]})"));
+  EXPECT_THAT(hear(R"({"id":3,"result":"w-5"})"), ElementsAre("logged in"));
+  EXPECT_THAT(notify(), only("before any epoch"));
+  log_in();
+  EXPECT_EQ(job->epoch.number, 195U);
+  EXPECT_EQ(job->height, 5'850'010U);
+  EXPECT_EQ(to_hex(job->work.target.boundary), std::string(56, '0') + "112e0be8");
+  EXPECT_THAT(
+      submit(),
+      ElementsAre(R"({"id":4,"method":"mining.submit","params":["j","00000012c4d0","w-5"]})"));
+  EXPECT_THAT(report(30'000'000),
+              ElementsAre(R"({"id":5,"method":"mining.hashrate","params":["1c9c380","w-5"]})"));
+}
+
+TEST_F(Stratum2, TermsChangeOneAtATimeFromTheNextJobOn) {
+  log_in();
+  EXPECT_THAT(set(R"("target":"ff")"), IsEmpty());
+  EXPECT_THAT(set(R"("epoch":"ffffffff")"), only("skipped an epoch"));
+  notify();
+  EXPECT_EQ(job->prefix, (NoncePrefix{0x0a3f, 4}));
+  EXPECT_EQ(job->work.target.boundary.bytes.back(), 0xff);
+  set(R"("extranonce":"")");
+  notify();
+  EXPECT_EQ(job->prefix, NoncePrefix{});
+  EXPECT_THAT(set(R"("algo":"etchash")"), only(R"(jobs are for "etchash")"));
+}
+
+TEST_F(Stratum2, TheCodeOfAnErrorGivesTheVerdict) {
+  const std::pair<std::string, const char*> cases[] = {
+      {"", "accepted"},
+      {R"(,"error":{"code":201,"message":"Fine"})", "accepted"},
+      {R"(,"error":{"code":202,"message":"Late"})", "stale: Late"},
+      {R"(,"error":{"code":406,"message":"Bad nonce"})", "rejected: Bad nonce"}};
+  for (const auto& [members, expected] : cases) {
+    log_in();
+    submit();
+    EXPECT_THAT(hear(R"({"id":4)" + members + "}"), ElementsAre(expected));
+  }
+  submit();
+  EXPECT_THAT(hear(R"({"id":5,"error":{"code":500,"message":"Down"}})"),
+              ElementsAre("rejected: Down", "ended: the pool reports a fault: Down"));
+  EXPECT_TRUE(ended.is_hopeless);
+}
+
+TEST_F(Stratum2, SendsANoopInHalfTheTimeoutHoweverThatIsWritten) {
+  for (const char* terms : {R"("timeout":"3c")", R"("timeout":60)"}) {
+    log_in(terms);
+    EXPECT_THAT(wait(29s), IsEmpty());
+    EXPECT_THAT(wait(1s), ElementsAre(R"({"id":4,"method":"mining.noop"})"));
+    EXPECT_THAT(wait(30s), only("mining.noop"));
+  }
+}
+
+TEST_F(Stratum2, IdsWrapAt65535) {
+  log_in();
+  for (int id = 4; id < 65535; ++id) static_cast<void>(session->report(1, now));
+  EXPECT_THAT(submit(1), only(R"({"id":65535,)"));
+  EXPECT_THAT(submit(2), only(R"({"id":1,)"));
+  EXPECT_THAT(hear(R"({"id":1})"), ElementsAre("accepted"));
+  EXPECT_EQ(verdict.share.solution.nonce, 2U);
+  EXPECT_THAT(hear(R"({"id":65535})"), ElementsAre("accepted"));
+}
+
+TEST_F(Stratum2, GzipAGoodbyeAndARedirectEndTheSession) {
+  EXPECT_THAT(greet(R"("encoding":"gzip")"), only("ended: the pool wants gzip"));
+  log_in();
+  EXPECT_THAT(hear(R"({"method":"mining.bye"})"), only("ended"));
+  log_in();
+  hear(R"({"method":"mining.reconnect","params":{"host":"pool.example","port":"d80"}})");
+  EXPECT_EQ(ended.next_server, (HostPort{"pool.example", 3456}));
+}
+
+class IronFish : public testing::Test, public Transcript {
+ protected:
+  IronFish() : Transcript(Dialect::iron_fish) {}
+
+  Lines say(const std::string& method, const std::string& body) {
+    return hear(R"({"id":2,"method":"mining.)" + method + R"(","body":{)" + body + "}}");
+  }
+
+  Lines notify(const std::string& digits) {
+    return say("notify", R"("miningRequestId":0,"header":")" + digits + '"');
+  }
+
+  void log_in() {
+    start();
+    say("subscribed", R"("clientId":1,"xn":"0001")");
+    say("set_target", R"("target":"MIX")");
+    notify(header);
+  }
+
+  const std::string header =
+      std::string(64, '1') + "40420f00" + std::string(272, '2') + std::string(16, '0');
+};
+
+TEST_F(IronFish, LogsInTakesAJobAndMatchesAVerdictByTheIdInItsBody) {
+  EXPECT_THAT(start(), ElementsAre(R"({"body":{"agent":"miner/1.0","extend":["mining.submitted"],)"
+                                   R"("name":"rig1","publicAddress":"WALLET","version":3},)"
+                                   R"("id":1,"method":"mining.subscribe"})"));
+  EXPECT_THAT(say("subscribed", R"("clientId":1,"xn":"0001")"), ElementsAre("logged in"));
+  EXPECT_THAT(notify(header), IsEmpty());
+  EXPECT_THAT(say("set_target", R"("target":"MIX")"), ElementsAre("job 0"));
+  EXPECT_EQ(to_hex(job->work.block), header);
+  EXPECT_EQ(job->height, 1'000'000U);
+  EXPECT_EQ(job->prefix, (NoncePrefix{1, 4}));
+  EXPECT_THAT(submit(0x00010000000003ec),
+              ElementsAre(R"({"body":{"miningRequestId":0,"randomness":"00010000000003ec"},)"
+                          R"("id":2,"method":"mining.submit"})"));
+  submit();
+  EXPECT_THAT(say("submitted", R"("id":3,"result":false,"message":"stale")"), only("stale: stale"));
+  EXPECT_THAT(say("submitted", R"("id":2,"result":true)"), ElementsAre("accepted"));
+}
+
+TEST_F(IronFish, AWorkerIsSplitOffOnlyAfterAnAddress) {
+  setup.pool.worker = "";
+  setup.pool.user = filled("MIX.rig2");
+  EXPECT_THAT(start(), only(filled(R"("name":"rig2","publicAddress":"MIX",)")));
+  setup.pool.user = "ACCOUNT.rig2";
+  EXPECT_THAT(start(), only(R"(],"publicAddress":"ACCOUNT.rig2",)"));
+}
+
+TEST_F(IronFish, PausesWhenToldAndNeedsNoVerdictsAndSendsNothingElse) {
+  log_in();
+  EXPECT_THAT(notify(header + "00"), only("skipped a job"));
+  EXPECT_THAT(hear(R"({"id":56,"method":"mining.wait_for_work"})"), ElementsAre("paused"));
+  EXPECT_THAT(say("novel", ""), IsEmpty());
+  EXPECT_THAT(report(5), IsEmpty());
+  submit();
+  EXPECT_THAT(wait(30s), only("unanswered"));
+}
+
+TEST_F(IronFish, ABanIsHeardOutAndAnotherKindOfPoolIsNamed) {
+  start();
+  EXPECT_THAT(hear(R"({"id":9,"error":{"id":1,"message":"Bad address"}})"), IsEmpty());
+  EXPECT_THAT(say("disconnect", R"("message":"Bad address","bannedUntil":1750000000000)"),
+              only("ended: the pool hung up: Bad address"));
+  EXPECT_EQ(ended.banned_until->time_since_epoch(), 1'750'000'000s);
+  start();
+  EXPECT_THAT(hear(R"({"id":1,"result":[null,"0a"]})"), only("this pool is for fishhash"));
 }
 
 }  // namespace

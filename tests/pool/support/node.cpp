@@ -98,7 +98,6 @@ std::optional<std::string> Node::answer(const std::string& request) {
     ++(holds ? counts_.blocks : counts_.refused);
     reply["result"] = holds || is_geth ? json(holds) : json("high-hash");
   } else if (is_geth && method == "eth_submitHashrate") {
-    ++counts_.hashrate_reports;
     reply["result"] = true;
   } else {
     reply["error"] = {{"code", -32601}, {"message", "Method not found"}};

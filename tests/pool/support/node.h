@@ -26,7 +26,6 @@ class Node {
     int polls = 0;
     int blocks = 0;
     int refused = 0;  ///< Malformed, repeated, or not a solution.
-    int hashrate_reports = 0;
   };
 
   Node(const Algorithm& algorithm, Options options);
