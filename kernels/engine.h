@@ -23,6 +23,11 @@ struct DeviceError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The driver refused memory. Some do so only at a buffer's first use, so any call may throw this.
+struct OutOfMemory : DeviceError {
+  using DeviceError::DeviceError;
+};
+
 /// This dataset cannot be placed as asked. The engine is sound, and may load another.
 struct DoesNotFit : std::runtime_error {
   using std::runtime_error::runtime_error;

@@ -1,8 +1,7 @@
-# What every command stands on: the console, worker processes, light caches and device choice.
+# What every command stands on: the console, worker processes, light caches and devices.
 add_library(dagmine_host STATIC
-  commands/demo_plan.cpp
   console/log.cpp console/progress.cpp
-  devices/choice.cpp devices/device.cpp devices/discovery.cpp devices/fit.cpp
+  devices/choice.cpp devices/device.cpp devices/discovery.cpp devices/fit.cpp devices/sensors.cpp
   light_cache.cpp
   process/channel.cpp process/stop_signals.cpp process/worker_process.cpp
   version.cpp
@@ -21,18 +20,17 @@ add_library(dagmine_daemon STATIC
   stats/json.cpp stats/meters.cpp stats/prometheus.cpp stats/snapshot.cpp
   worker/datasets.cpp worker/mining_loop.cpp worker/preparation.cpp)
 target_link_libraries(dagmine_daemon
-  PUBLIC dagmine_host dagmine_config dagmine_pool dagmine_sensors dagmine_asio
+  PUBLIC dagmine_host dagmine_config dagmine_pool dagmine_asio
   PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto)
 dagmine_embed(dagmine_daemon
   api/dashboard/index.html api/dashboard/dashboard.css api/dashboard/dashboard.js)
 
 add_library(dagmine_program STATIC
   build_info.cpp program.cpp
-  commands/axis_flags.cpp commands/command_line.cpp commands/device_flags.cpp commands/habits.cpp
-  commands/mining_flags.cpp commands/reference.cpp
+  commands/axis_flags.cpp commands/command_line.cpp commands/demo_plan.cpp commands/device_flags.cpp
+  commands/habits.cpp commands/mining_flags.cpp commands/reference.cpp
   commands/bench.cpp commands/check_config.cpp commands/demo.cpp commands/devices.cpp
-  commands/hash.cpp commands/run.cpp commands/selftest.cpp
-  worker/roles.cpp)
+  commands/hash.cpp commands/run.cpp commands/selftest.cpp commands/worker.cpp)
 target_link_libraries(dagmine_program PUBLIC dagmine_daemon
   PRIVATE dagmine_bench dagmine_demo_pool CLI11::CLI11 nlohmann_json::nlohmann_json)
 dagmine_embed(dagmine_program
@@ -42,8 +40,5 @@ dagmine_embed_commit(dagmine_program)
 add_executable(dagmine main.cpp)
 target_link_libraries(dagmine PRIVATE dagmine_program)
 set_target_properties(dagmine PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-
-add_library(dagmine_sensors STATIC stats/sensors.cpp)
-target_link_libraries(dagmine_sensors PUBLIC dagmine_engine)
 
 add_subdirectory(bench)

@@ -6,7 +6,7 @@
 
 #include "kernels/algo/dataset.h"
 #include "kernels/store/cache_folder.h"
-#include "miner/process/unique_fd.h"
+#include "miner/unique_fd.h"
 
 namespace dagmine {
 

@@ -7,9 +7,9 @@
 #include "config/config.h"
 #include "miner/build_info.h"
 #include "miner/commands/commands.h"
+#include "miner/commands/worker.h"
 #include "miner/console/log.h"
 #include "miner/process/worker_process.h"
-#include "miner/worker/roles.h"
 
 namespace dagmine {
 namespace {

@@ -13,10 +13,7 @@
 
 namespace dagmine::gpu {
 
-/// The driver refused memory. Some do so only at a buffer's first use, so any call may throw this.
-struct OutOfMemory : DeviceError {
-  using DeviceError::DeviceError;
-};
+using dagmine::OutOfMemory;
 
 struct CompileError : DeviceError {
   using DeviceError::DeviceError;

@@ -65,7 +65,7 @@ class ClaymorePeer : public Peer {
 
 class Monitor::Servers {
  public:
-  Servers(const config::Api& api, Controls& controls, Background::Post post)
+  Servers(const config::Api& api, Controls& controls, Post post)
       : controls_(controls), post_(std::move(post)) {
     const AskDaemon daemon = std::bind_front(&Servers::call, this);
     if (api.bind) start_http(api, daemon);
@@ -139,7 +139,7 @@ class Monitor::Servers {
   }
 
   Controls& controls_;
-  Background::Post post_;
+  Post post_;
   std::weak_ptr<void> last_question_;
   bool is_late_ = false;
   std::stop_source stop_;
@@ -149,7 +149,7 @@ class Monitor::Servers {
   std::thread thread_;
 };
 
-Monitor::Monitor(const config::Api& api, Controls& controls, Background::Post post)
+Monitor::Monitor(const config::Api& api, Controls& controls, Post post)
     : servers_(std::make_unique<Servers>(api, controls, std::move(post))) {}
 
 Monitor::~Monitor() = default;

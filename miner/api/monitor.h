@@ -1,10 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "config/config.h"
 #include "miner/api/controls.h"
-#include "miner/daemon/background.h"
 
 namespace dagmine {
 
@@ -12,12 +12,15 @@ namespace dagmine {
 /// a time to the daemon, so no number of clients holds up a share by more than one snapshot.
 class Monitor {
  public:
+  /// Has the daemon's thread call a function.
+  using Post = std::function<void(std::function<void()>)>;
+
   /// For the daemon to answer.
   static constexpr std::chrono::seconds patience{2};
 
   /// Listens before it returns. Throws std::runtime_error if an address that the user gave cannot
   /// be had. `controls` is used only from what is given to `post`.
-  Monitor(const config::Api& api, Controls& controls, Background::Post post);
+  Monitor(const config::Api& api, Controls& controls, Post post);
   Monitor(const Monitor&) = delete;
   Monitor& operator=(const Monitor&) = delete;
   ~Monitor();

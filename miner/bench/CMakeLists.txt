@@ -3,6 +3,6 @@ add_library(dagmine_bench STATIC
   outlook.cpp plot.cpp results.cpp results_json.cpp runner.cpp sizes.cpp sweep.cpp tables.cpp
   text_report.cpp)
 target_link_libraries(dagmine_bench
-  PUBLIC dagmine_host dagmine_sensors
+  PUBLIC dagmine_host
   PRIVATE nlohmann_json::nlohmann_json)
 dagmine_embed(dagmine_bench plot.css report.css)

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "kernels/engine_options.h"
-#include "miner/stats/sensors.h"
+#include "miner/devices/sensors.h"
 
 namespace dagmine::bench {
 namespace {

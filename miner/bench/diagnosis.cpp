@@ -5,7 +5,7 @@
 
 #include "kernels/engine_options.h"
 #include "miner/bench/knee.h"
-#include "miner/stats/sensors.h"
+#include "miner/devices/sensors.h"
 
 namespace dagmine::bench {
 namespace {

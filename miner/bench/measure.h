@@ -5,7 +5,7 @@
 
 #include "kernels/engine.h"
 #include "miner/bench/results.h"
-#include "miner/stats/sensors.h"
+#include "miner/devices/sensors.h"
 
 namespace dagmine::bench {
 

@@ -7,7 +7,7 @@
 #include "config/save.h"
 #include "miner/commands/commands.h"
 #include "miner/commands/mining_flags.h"
-#include "miner/process/unique_fd.h"
+#include "miner/unique_fd.h"
 
 namespace dagmine {
 namespace {

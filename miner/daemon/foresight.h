@@ -5,7 +5,7 @@
 
 #include "kernels/device_info.h"
 #include "miner/clock.h"
-#include "miner/daemon/dataset_id.h"
+#include "miner/dataset_id.h"
 
 namespace dagmine {
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "miner/daemon/background.h"
-#include "miner/daemon/dataset_id.h"
+#include "miner/dataset_id.h"
 #include "miner/light_cache.h"
 
 namespace dagmine {

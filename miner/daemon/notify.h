@@ -4,7 +4,7 @@
 #include <string>
 
 #include "miner/clock.h"
-#include "miner/process/unique_fd.h"
+#include "miner/unique_fd.h"
 
 namespace dagmine {
 

@@ -5,7 +5,6 @@
 
 #include "miner/console/log.h"
 #include "miner/process/worker_process.h"
-#include "miner/worker/messages.h"
 
 namespace dagmine {
 namespace {

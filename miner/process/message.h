@@ -11,7 +11,7 @@
 #include <type_traits>
 #include <typeinfo>
 
-#include "miner/process/unique_fd.h"
+#include "miner/unique_fd.h"
 
 namespace dagmine {
 
@@ -90,6 +90,21 @@ struct Message {
     const char* const name = typeid(T).name();
     return {name, std::strlen(name) + 1};
   }
+};
+
+/// Throws if the message holds another type.
+template <typename T>
+T expect(const Message& message) {
+  if (auto value = message.as<T>()) return std::move(*value);
+  throw ChannelError("a message came out of turn");
+}
+
+/// Longer text, such as a compiler's log, is cut to fit a message.
+inline constexpr std::size_t max_text_bytes = 16 * 1024;
+
+/// From any worker, as it ends.
+struct Failure {
+  std::string reason;
 };
 
 }  // namespace dagmine

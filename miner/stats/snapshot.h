@@ -10,10 +10,10 @@
 #include "kernels/device_info.h"
 #include "kernels/engine.h"
 #include "miner/console/log.h"
-#include "miner/daemon/dataset_id.h"
+#include "miner/dataset_id.h"
+#include "miner/devices/sensors.h"
 #include "miner/stats/history.h"
 #include "miner/stats/meters.h"
-#include "miner/stats/sensors.h"
 #include "miner/stats/share_counts.h"
 #include "miner/stats/tally.h"
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "kernels/gpu/runtime.h"
+#include "kernels/engine.h"
 #include "miner/light_cache.h"
 #include "miner/worker/messages.h"
 
@@ -27,7 +27,7 @@ struct HeldDataset {
       HeldDataset held{open()};
       held.load(request, std::move(light), progress);
       return held;
-    } catch (const gpu::OutOfMemory& error) {
+    } catch (const OutOfMemory& error) {
       throw DoesNotFit(error.what());
     }
   }

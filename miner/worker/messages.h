@@ -1,4 +1,4 @@
-// What workers of any role and their parents say to each other.
+// What a worker on a device, of any role, and its parent say to each other.
 #pragma once
 
 #include <string>
@@ -7,9 +7,6 @@
 #include "miner/process/message.h"
 
 namespace dagmine {
-
-/// Longer text, such as a compiler's log, is cut to fit a message.
-inline constexpr std::size_t max_text_bytes = 16 * 1024;
 
 /// To a worker, first of all.
 struct OpenDevice {
@@ -46,17 +43,5 @@ struct LoadProgress {
 struct Refusal {
   std::string reason;
 };
-
-/// From a worker, as it ends.
-struct Failure {
-  std::string reason;
-};
-
-/// Throws if the message holds another type.
-template <typename T>
-T expect(const Message& message) {
-  if (auto value = message.as<T>()) return std::move(*value);
-  throw ChannelError("a message came out of turn");
-}
 
 }  // namespace dagmine

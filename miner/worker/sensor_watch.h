@@ -5,8 +5,8 @@
 #include <mutex>
 #include <thread>
 
+#include "miner/devices/sensors.h"
 #include "miner/process/channel.h"
-#include "miner/stats/sensors.h"
 
 namespace dagmine {
 

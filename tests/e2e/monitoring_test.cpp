@@ -83,7 +83,7 @@ std::string page_in_browser(const std::string& chromium, int answers) {
   rig.text = hostile;
   log::warning("{}", hostile);
   const Monitor monitor({.bind = pool::HostPort{"127.0.0.1", 0}}, rig,
-                        [&](const Background::Callback& question) {
+                        [&](const std::function<void()>& question) {
                           if (answers-- <= 0) throw DaemonSilent();
                           question();
                         });

@@ -7,7 +7,7 @@
 #include <chrono>
 #include <string>
 
-#include "miner/process/unique_fd.h"
+#include "miner/unique_fd.h"
 
 namespace dagmine::test {
 

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "miner/process/unique_fd.h"
+#include "miner/unique_fd.h"
 #include "tests/pool/support/certificate.h"
 
 struct ssl_ctx_st;

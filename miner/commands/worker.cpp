@@ -1,11 +1,10 @@
-#include "miner/worker/roles.h"
+#include "miner/commands/worker.h"
 
 #include <algorithm>
 
 #include "miner/bench/runner.h"
 #include "miner/devices/discovery.h"
 #include "miner/process/worker_process.h"
-#include "miner/worker/messages.h"
 #include "miner/worker/mining_loop.h"
 #include "miner/worker/remote_engine.h"
 

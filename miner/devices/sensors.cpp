@@ -1,4 +1,4 @@
-#include "miner/stats/sensors.h"
+#include "miner/devices/sensors.h"
 
 #include <array>
 #include <fstream>
