@@ -15,8 +15,8 @@ set_source_files_properties(version.cpp PROPERTIES
 add_library(dagmine_daemon STATIC
   api/claymore.cpp api/http.cpp api/monitor.cpp api/routes.cpp
   daemon/background.cpp daemon/daemon.cpp daemon/farm.cpp daemon/foresight.cpp daemon/launcher.cpp
-  daemon/light_caches.cpp daemon/notify.cpp daemon/pools.cpp daemon/rig.cpp daemon/supervisor.cpp
-  daemon/supervisor_work.cpp
+  daemon/light_caches.cpp daemon/notify.cpp daemon/pools.cpp daemon/reloader.cpp daemon/rig.cpp
+  daemon/supervisor.cpp daemon/supervisor_work.cpp
   stats/json.cpp stats/meters.cpp stats/prometheus.cpp stats/snapshot.cpp
   worker/datasets.cpp worker/mining_loop.cpp worker/preparation.cpp)
 target_link_libraries(dagmine_daemon

@@ -10,6 +10,7 @@
 #include "miner/console/log.h"
 #include "miner/daemon/notify.h"
 #include "miner/daemon/pools.h"
+#include "miner/daemon/reloader.h"
 #include "miner/daemon/rig.h"
 #include "miner/devices/discovery.h"
 #include "miner/version.h"
@@ -27,10 +28,6 @@ constexpr auto report_interval = 60s;
 constexpr auto time_to_verify = 500ms;
 constexpr auto time_to_answer = 1s;
 
-DeviceChoice choice_in(const config::Config& config) {
-  return {config.devices.backend, config.devices.select};
-}
-
 /// One thread owns all of this. Finding devices, reaching the pool and loading the light cache
 /// each take a while, so they all start at once and meet in whatever order they end.
 class Daemon final : Controls {
@@ -39,7 +36,7 @@ class Daemon final : Controls {
       : options_(options),
         config_(options.config),
         launcher_(io_.get_executor(), config_.devices.engine, config_.cache_dir),
-        caches_(post_, open_cache_folder(config_.cache_dir), [this] { rig_.light_cache_ready(); }),
+        caches_(post_, open_cache_folder(config_.cache_dir), [this] { rig_.follow_farm(); }),
         rig_(launcher_, caches_, post_,
              {.share = std::bind_front(&Daemon::submit, this),
               .hurry =
@@ -47,7 +44,10 @@ class Daemon final : Controls {
                     if (!stopping_) after(ticker_, hurried_tick_interval, &Daemon::tick);
                   }}),
         pools_(io_.get_executor(), {.job = std::bind_front(&Rig::set_job, &rig_),
-                                    .verdict = std::bind_front(&Rig::settle, &rig_)}) {}
+                                    .verdict = std::bind_front(&Rig::settle, &rig_)}),
+        reloader_(config_, finder_, notifier_,
+                  {.reread = [this] { return options_.reread ? options_.reread() : config_; },
+                   .apply = std::bind_front(&Daemon::apply, this)}) {}
 
   Snapshot run() {
     log::notice("dagmine {} starting", version());
@@ -88,7 +88,7 @@ class Daemon final : Controls {
       if (cancelled) return;
       await_signal();
       if (signal != SIGHUP) return stop(signal == SIGINT ? "SIGINT" : "SIGTERM");
-      try_reload();
+      reloader_.reload();
     });
   }
 
@@ -109,7 +109,7 @@ class Daemon final : Controls {
     rig_.set_devices(devices);
     launcher_.cancel_ahead();
     notifier_.ready();
-    end_listing();
+    reloader_.end_listing();
   }
 
   void submit(const pool::Share& share) {
@@ -118,64 +118,7 @@ class Daemon final : Controls {
   }
 
   void reload() override {
-    if (!try_reload())
-      throw std::invalid_argument(stopping_ ? "the daemon is stopping" : reload_error_);
-  }
-
-  /// A new choice of devices is checked against the drivers first, so that a config is taken whole
-  /// or not at all. False if it is refused at once.
-  bool try_reload() {
-    if (stopping_) return false;
-    if (is_listing_) {
-      wants_reload_ = true;
-      return true;
-    }
-    notifier_.reloading();
-    try {
-      const config::Config config = options_.reread ? options_.reread() : config_;
-      is_listing_ = choice_in(config) != choice_in(config_);
-      if (is_listing_) {
-        finder_.run([this, config] { return list_and_apply(config); });
-      } else {
-        apply(config, std::nullopt);
-      }
-      return true;
-    } catch (const std::runtime_error& error) {
-      refuse_reload(error.what());
-      return false;
-    }
-  }
-
-  /// Runs on the finder's thread, and so touches no member.
-  Background::Callback list_and_apply(const config::Config& config) {
-    std::vector<Device> devices;
-    std::exception_ptr failure;
-    try {
-      devices = find_devices(choice_in(config));
-    } catch (const std::runtime_error&) {
-      failure = std::current_exception();
-    }
-    return [this, config, devices, failure] {
-      if (stopping_) return;
-      try {
-        if (failure) std::rethrow_exception(failure);
-        apply(config, devices);
-      } catch (const std::runtime_error& error) {
-        refuse_reload(error.what());
-      }
-      end_listing();
-    };
-  }
-
-  void end_listing() {
-    is_listing_ = false;
-    if (std::exchange(wants_reload_, false)) try_reload();
-  }
-
-  void refuse_reload(const std::string& reason) {
-    reload_error_ = reason;
-    log::error("the new config is refused, and the old one stays: {}", reason);
-    notifier_.ready();
+    if (const auto refusal = reloader_.reload()) throw std::invalid_argument(*refusal);
   }
 
   void apply(config::Config config, const std::optional<std::vector<Device>>& devices) {
@@ -194,10 +137,6 @@ class Daemon final : Controls {
     pools_.set_tracing(config.log.protocol);
     if (config.pools != config_.pools) pools_.use(config.pools);
     config_ = std::move(config);
-    ++reloads_;
-    reload_error_.clear();
-    log::notice("the config is reloaded");
-    notifier_.ready();
   }
 
   void set_paused(const std::optional<std::string>& device, bool is_paused) override {
@@ -218,10 +157,8 @@ class Daemon final : Controls {
   [[nodiscard]] History history() const override { return history_; }
 
   [[nodiscard]] Snapshot snapshot() const override {
-    Snapshot snapshot{.started = process_start,
-                      .taken = Clock::now(),
-                      .reloads = reloads_,
-                      .reload_error = reload_error_};
+    Snapshot snapshot{.started = process_start, .taken = Clock::now()};
+    reloader_.describe(snapshot);
     pools_.describe(snapshot);
     rig_.describe(snapshot);
     return snapshot;
@@ -287,6 +224,7 @@ class Daemon final : Controls {
     if (std::exchange(stopping_, true)) return;
     log::info("stopping: {}", reason);
     notifier_.stopping();
+    reloader_.stop();
     last_running_ = snapshot();
     launcher_.cancel_ahead();
     rig_.stop();
@@ -311,22 +249,18 @@ class Daemon final : Controls {
   LightCaches caches_;
   Rig rig_;
   Pools pools_;
+  Reloader reloader_;
   std::optional<Monitor> monitor_;
-
-  bool is_listing_ = true;
-  bool wants_reload_ = false;  ///< Once the listing has ended.
-  std::uint64_t reloads_ = 0;
-  std::string reload_error_;
 
   History history_;
   Clock::time_point next_sample_ = Clock::now() + History::sample_interval;
   Clock::time_point next_report_;
   Clock::time_point last_status_ = Clock::now();
-  bool timing_ = false;
+  bool timing_ = false;  ///< The duration has begun.
   bool stopping_ = false;
   bool pools_stopped_ = false;
   std::string failure_;
-  Snapshot last_running_;
+  Snapshot last_running_;  ///< Taken before the stop ends the workers.
 };
 
 }  // namespace

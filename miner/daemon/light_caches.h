@@ -17,7 +17,7 @@ class LightCaches {
   /// The job's, the one before it, and the next.
   static constexpr std::size_t kept = 3;
 
-  /// `ready` is called on the event loop when the one last wanted has come.
+  /// `ready` is called on the event loop whenever one has come.
   LightCaches(const Background::Post& post, CacheFolder folder, std::function<void()> ready)
       : folder_(std::move(folder)), ready_(std::move(ready)), builder_(post) {}
 

@@ -8,6 +8,7 @@
 namespace dagmine {
 namespace {
 
+/// A job as the rig sees it, with the way back to the client that it came from.
 struct RoutedJob : pool::Job {
   pool::JobPtr original;
   std::uint64_t line = 0;

@@ -34,7 +34,6 @@ class Pools {
   /// As `pool::Client::stop`.
   void stop(Clock::duration grace, const std::function<void()>& done);
 
-  [[nodiscard]] const pool::JobPtr& job() const { return job_; }
   /// Fills in all that it knows, which leaves out the shares.
   void describe(Snapshot& snapshot) const;
 

@@ -108,10 +108,10 @@ void Rig::set_paused(const std::optional<std::string>& id, bool is_paused) {
 void Rig::set_job(pool::JobPtr job) {
   if (job) caches_.want(DatasetId::of(*job));
   farm_.set_job(std::move(job));
-  light_cache_ready();
+  follow_farm();
 }
 
-void Rig::light_cache_ready() {
+void Rig::follow_farm() {
   for (auto& [number, member] : members_) member.supervisor.follow_farm();
 }
 

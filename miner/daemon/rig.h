@@ -28,7 +28,8 @@ class Rig {
 
   /// Null when the pool is gone.
   void set_job(pool::JobPtr job);
-  void light_cache_ready();
+  /// Brings each worker in line with the job. Call it when a light cache has come.
+  void follow_farm();
   void settle(const pool::Verdict& verdict);
   void tick();
 

@@ -14,8 +14,6 @@ constexpr int messages_per_turn = 32;
 /// A new worker needs the old one's memory, but one that is stuck in a driver may never end.
 constexpr auto patience_dying = 5s;
 constexpr auto oldest_reading = 70s;
-constexpr std::string_view unguarded =
-    "it reports no temperature, so the stop temperature cannot pause it";
 
 }  // namespace
 
@@ -27,6 +25,7 @@ Supervisor::Supervisor(DeviceInfo info, std::size_t number, Farm& farm, Progress
       farm_(farm),
       display_(display),
       host_(std::move(host)),
+      heat_(id_, /*may_have_sensor=*/!info_.pci_address.empty()),
       // A processor's rate follows whatever else runs on it.
       rate_watch_(/*may_rebuild=*/info_.is_gpu) {}
 
@@ -50,7 +49,7 @@ void Supervisor::hear(const Message& message, Clock::time_point now) {
   if (auto reading = message.as<SensorReading>()) {
     run_->sensors = std::move(*reading);
     run_->sensed_at = now;
-    return check_temperature();
+    return heat_.hear(run_->sensors.celsius);
   }
   if (const auto warning = message.as<Warning>()) return log::warning("{}: {}", id_, warning->text);
 
@@ -118,28 +117,9 @@ void Supervisor::check_health(Clock::duration elapsed, Clock::time_point now) {
 }
 
 void Supervisor::order_sensors() {
-  const bool follows = temperature_.stop.has_value();
+  const bool follows = heat_.has_limit();
   if (info_.pci_address.empty() || run_->loading || run_->follows_temperature == follows) return;
   if (send(WatchSensors{info_.pci_address, follows})) run_->follows_temperature = follows;
-}
-
-/// A card that gives no reading stays as it is, so a hot one stays paused through a restart.
-void Supervisor::check_temperature() {
-  const bool has_no_sensor =
-      info_.pci_address.empty() || (run_ && run_->sensed_at && !run_->sensors.celsius);
-  const bool was_unguarded = std::exchange(is_unguarded_, temperature_.stop && has_no_sensor);
-  if (is_unguarded_ && !was_unguarded) log::warning("{}: {}", id_, unguarded);
-  if (!temperature_.stop) return hot_at_.reset();
-  if (!run_ || !run_->sensors.celsius) return;
-  const double celsius = *run_->sensors.celsius;
-  if (!hot_at_ && celsius >= *temperature_.stop) {
-    hot_at_ = celsius;
-    log::warning("{}: paused at {:.0f} C, until it has cooled to {} C", id_, celsius,
-                 temperature_.resume_or_default());
-  } else if (hot_at_ && celsius <= temperature_.resume_or_default()) {
-    hot_at_.reset();
-    log::notice("{}: cooled to {:.0f} C", id_, celsius);
-  }
 }
 
 void Supervisor::kill(std::optional<Ending> ending, std::string reason, Clock::time_point now) {
@@ -178,9 +158,8 @@ void Supervisor::plan_restart(Ending ending, Clock::duration hashed_for, Clock::
 }
 
 void Supervisor::set_limits(const config::TemperatureLimits& temperature, bool may_hold_spare) {
-  temperature_ = temperature;
+  heat_.set_limits(temperature);
   may_hold_spare_ = may_hold_spare;
-  check_temperature();
   follow_farm();
 }
 
@@ -222,11 +201,7 @@ DeviceState Supervisor::state() const {
 
 std::string Supervisor::reason() const {
   if (!is_running()) return failure_.empty() ? "the worker has ended" : failure_;
-  if (state() == DeviceState::paused) {
-    return !hot_at_ ? "on request"
-                    : fmt::format("it reached {:.0f} C, and resumes at {} C", *hot_at_,
-                                  temperature_.resume_or_default());
-  }
+  if (state() == DeviceState::paused) return heat_.is_hot() ? heat_.reason() : "on request";
   if (state() == DeviceState::parked) return run_->refusal;
   if (state() != DeviceState::idle) return {};
   if (!farm_.job()) return "there is no job";
@@ -243,7 +218,7 @@ std::vector<std::string> Supervisor::warnings() const {
   if (outgrown_in_days_) {
     all.push_back(fmt::format("the dataset outgrows it in about {} days", *outgrown_in_days_));
   }
-  if (is_unguarded_) all.emplace_back(unguarded);
+  if (heat_.is_blind()) all.emplace_back(ThermalGuard::blind_warning);
   return all;
 }
 

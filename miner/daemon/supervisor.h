@@ -9,6 +9,7 @@
 #include "miner/daemon/light_caches.h"
 #include "miner/daemon/rate_watch.h"
 #include "miner/daemon/restart_policy.h"
+#include "miner/daemon/thermal_guard.h"
 #include "miner/process/channel.h"
 #include "miner/stats/snapshot.h"
 
@@ -72,11 +73,10 @@ class Supervisor {
 
   [[nodiscard]] const std::string& id() const { return id_; }
   [[nodiscard]] DeviceState state() const;
-  /// Why it is not mining, unless its state says that.
-  [[nodiscard]] std::string reason() const;
   /// Parked for its failures, not just for one dataset.
   [[nodiscard]] bool has_given_up() const { return !run_ && policy_.parks(); }
   [[nodiscard]] bool has_hashed() const { return first_hash_.has_value(); }
+  /// Its worker is killed, and may not have ended yet.
   [[nodiscard]] bool is_burying() const { return run_ && run_->killed_at; }
   [[nodiscard]] DeviceStats stats(Clock::time_point now) const;
 
@@ -113,7 +113,7 @@ class Supervisor {
   };
 
   [[nodiscard]] bool is_running() const { return run_ && !run_->killed_at; }
-  [[nodiscard]] bool is_held() const { return is_paused_ || hot_at_; }
+  [[nodiscard]] bool is_held() const { return is_paused_ || heat_.is_hot(); }
 
   /// An order that finds no room is worked out afresh at the next report or tick, so none queue up.
   template <typename T>
@@ -140,10 +140,11 @@ class Supervisor {
   void start(Clock::time_point now);
   void check_health(Clock::duration elapsed, Clock::time_point now);
   void order_sensors();
-  void check_temperature();
   void kill(std::optional<Ending> ending, std::string reason, Clock::time_point now);
   void bury(Clock::time_point now);
   void plan_restart(Ending ending, Clock::duration hashed_for, Clock::time_point now);
+  /// Why it is not mining, unless its state says that.
+  [[nodiscard]] std::string reason() const;
   [[nodiscard]] std::vector<std::string> warnings() const;
 
   DeviceInfo info_;
@@ -153,12 +154,10 @@ class Supervisor {
   ProgressDisplay& display_;
   Host host_;
 
-  config::TemperatureLimits temperature_;
+  ThermalGuard heat_;
   bool may_hold_spare_ = true;
   bool is_paused_ = false;
-  bool is_unguarded_ = false;
-  std::optional<double> hot_at_;  ///< The reading that paused it.
-  Clock::time_point held_at_;     ///< The last tick at which it was paused.
+  Clock::time_point held_at_;  ///< The last tick at which it was paused.
 
   std::optional<Run> run_;
   Clock::time_point start_at_ = Clock::time_point::min();

@@ -94,10 +94,6 @@ std::optional<Message> Channel::receive(std::chrono::milliseconds timeout) const
   }
 }
 
-void Channel::shut_down() const {
-  shutdown(fd(), SHUT_RDWR);
-}
-
 void Channel::wait_readable(int timeout_ms) const {
   pollfd wanted{.fd = fd(), .events = POLLIN};
   if (poll(&wanted, 1, timeout_ms) < 0 && errno != EINTR) throw_errno("cannot wait on a channel");

@@ -33,9 +33,6 @@ class Channel {
   [[nodiscard]] std::optional<Message> receive(std::chrono::milliseconds timeout) const;
   [[nodiscard]] std::optional<Message> try_receive() const;
 
-  /// Ends the channel for both sides, and wakes any thread that waits on it.
-  void shut_down() const;
-
   /// For an event loop, which waits until it is readable and then calls `try_receive`.
   [[nodiscard]] int fd() const { return socket_.get(); }
 
