@@ -23,6 +23,11 @@ std::uint64_t bytes_needed(const DatasetId& id) {
 
 }  // namespace
 
+std::optional<std::uint64_t> trusted_height(const pool::Job& job) {
+  const bool fits = job.height && epoch_at_height(*job.algorithm, *job.height) == job.epoch;
+  return fits ? job.height : std::nullopt;
+}
+
 std::optional<DatasetId> upcoming_dataset(const pool::Job& job, Clock::duration mined_for) {
   const Algorithm& algorithm = *job.algorithm;
   const auto other_at = [&](std::uint64_t height) -> std::optional<DatasetId> {
@@ -31,7 +36,7 @@ std::optional<DatasetId> upcoming_dataset(const pool::Job& job, Clock::duration 
     return DatasetId{&algorithm, *epoch};
   };
   const std::uint64_t length = algorithm.blocks_per_epoch;
-  if (job.height) return other_at(*job.height + length / 50);
+  if (const auto height = trusted_height(job)) return other_at(*height + length / 50);
   if (mined_for < std::chrono::minutes(2)) return std::nullopt;
   const std::uint64_t first = first_height_of(algorithm, job.epoch);
   const auto next = other_at(first + length);
@@ -47,11 +52,12 @@ bool has_room_for_both(const DeviceInfo& device, const DatasetId& a, const Datas
 
 std::optional<int> days_until_outgrown(const DeviceInfo& device, const pool::Job& job) {
   const auto coin = std::ranges::find(coins(), job.algorithm->name, &Coin::algorithm);
-  if (!job.height || coin == coins().end()) return std::nullopt;
+  const auto height = trusted_height(job);
+  if (!height || coin == coins().end()) return std::nullopt;
   const std::uint64_t reserve = device.is_gpu ? driver_bytes : 0;
   for (int days = 0; days <= days_of_warning; ++days) {
     const auto blocks = static_cast<std::uint64_t>(days * 86'400 / coin->block_seconds);
-    if (bytes_needed(*job.algorithm, *job.height + blocks) + reserve > device.total_memory_bytes) {
+    if (bytes_needed(*job.algorithm, *height + blocks) + reserve > device.total_memory_bytes) {
       return days;
     }
   }

@@ -9,6 +9,10 @@
 
 namespace dagmine {
 
+/// Nothing if it has none, or one that is not in its epoch: the job is then mined by its seed, and
+/// its height says nothing about the datasets to come.
+std::optional<std::uint64_t> trusted_height(const pool::Job& job);
+
 /// The next epoch's dataset, once it is time to prepare it: in the last fiftieth of an epoch, which
 /// is an hour or more on every chain. With no height that could be any time, so the wait is only
 /// for the pool to have stayed on this dataset for `mined_for` of two minutes.
@@ -19,7 +23,7 @@ bool has_room_for_both(const DeviceInfo& device, const DatasetId& a, const Datas
 
 inline constexpr int days_of_warning = 30;
 /// In how many days the chain's dataset no longer fits, if that is within `days_of_warning`.
-/// Nothing for a job with no height.
+/// Nothing for a job with no trusted height.
 std::optional<int> days_until_outgrown(const DeviceInfo& device, const pool::Job& job);
 
 }  // namespace dagmine

@@ -103,7 +103,7 @@ class Supervisor {
     bool is_changing = false;  ///< A job for another dataset has interrupted the search.
 
     std::uint64_t ordered_job = 0;  ///< 0 is none.
-    std::uint64_t reported_job = 0;
+    pool::JobPtr reported_job;      ///< Not its number, which changes when the devices do.
     Clock::duration hashed_for{};
     std::uint64_t invalid_before = 0;
     std::uint64_t invalid_audited = 0;

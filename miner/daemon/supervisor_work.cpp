@@ -78,7 +78,8 @@ void Supervisor::look_ahead(Clock::time_point now) {
   if (!next) return;
   host_.want_next(*next);
   // A guess is worth a card's idle memory, but not minutes of a processor's time.
-  const bool is_due = job.height || (info_.is_gpu && (!run.spare || mined_for >= keep_last));
+  const bool is_due =
+      trusted_height(job) || (info_.is_gpu && (!run.spare || mined_for >= keep_last));
   if (!is_due || !may_hold_spare_ || run.preparing || next == run.spare || next == unprepared_ ||
       !has_room_for_both(info_, run.loaded->id, *next)) {
     return;
@@ -163,12 +164,11 @@ void Supervisor::hear_searched(const Searched& report, Clock::time_point now) {
     log::info("{}: first hash {:.3f} s after the start", id_,
               to_seconds(report.until - process_start));
   }
-  if (std::exchange(run.reported_job, report.job) != report.job) {
-    // A job that came before its dataset, or in a pause, does not measure the switch.
-    const pool::JobPtr job = farm_.job_numbered(report.job);
-    if (job && job->received >= std::max(run.loaded_at, held_at_)) {
-      job_latency_.add(report.from - job->received);
-    }
+  // A job that came before its dataset, or in a pause, does not measure the switch.
+  const pool::JobPtr job = farm_.job_numbered(report.job);
+  if (job && std::exchange(run.reported_job, job) != job &&
+      job->received >= std::max(run.loaded_at, held_at_)) {
+    job_latency_.add(report.from - job->received);
   }
   for (const pool::Share& share : farm_.record(number_, report)) {
     last_share_ = now;

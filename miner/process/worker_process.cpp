@@ -19,6 +19,9 @@ namespace {
 constexpr int channel_fd = 3;
 
 pid_t spawn(std::string role, int channel) {
+  // If whatever started us ignores it, so do we, and the kernel discards how a worker ended.
+  std::signal(SIGCHLD, SIG_DFL);
+
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, channel, channel_fd);

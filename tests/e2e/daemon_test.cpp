@@ -193,6 +193,16 @@ TEST_F(Daemon, AKilledWorkerIsReplacedAndRepeatsNoShareOfALongJob) {
   expect_clean_end();
 }
 
+TEST_F(Daemon, LearnsHowAWorkerEndedUnderAParentThatIgnoresSigchld) {
+  const auto before = std::signal(SIGCHLD, SIG_IGN);
+  start();
+  std::signal(SIGCHLD, before);
+  ASSERT_TRUE(earns_shares());
+  kill(worker(), SIGKILL);
+  ASSERT_TRUE(eventually([&] { return device()["restarts"] == 1; }));
+  EXPECT_THAT(device()["last_failure"], HasSubstr("killed by signal 9"));
+}
+
 TEST_F(Daemon, AFrozenWorkerReadsZeroAndIsReplaced) {
   start();
   ASSERT_TRUE(earns_shares());

@@ -58,13 +58,23 @@ TEST_F(Epochs, ACardIsWarnedThirtyDaysBeforeItIsOutgrown) {
   EXPECT_EQ(days_until_outgrown(card, job_at("ethash", last_height - 190'000)), 30);
   EXPECT_EQ(days_until_outgrown(card, job_at("ethash", last_height - 195'000)), std::nullopt);
 
-  pool::Job job = job_at("ethash", last_height - 60'000);
-  job.epoch = {};  // Whose light cache is the quickest to build.
-  give(job);
+  give(job_at("ethash", last_height - 60'000));
   mine(bring_up(), 1, 100);
   EXPECT_THAT(stats().warnings, ElementsAre("the dataset outgrows it in about 10 days"));
   EXPECT_THAT(to_prometheus({.devices = {stats()}}),
               testing::ContainsRegex("\ndagmine_device_outgrown_in_seconds.* 864000\n"));
+}
+
+TEST_F(Epochs, AHeightThatIsNotInTheJobsEpochForetellsNothing) {
+  pool::Job job = job_at("ethash", 0);
+  job.height = 400 * 30'000;
+  give(job);
+  const Search search = bring_up();
+  mine(search, 119, 100);
+  EXPECT_FALSE(wanted_next);
+  EXPECT_THAT(stats().warnings, IsEmpty());
+  mine(search, 1, 100);
+  EXPECT_EQ(wanted_next, 1);
 }
 
 TEST_F(Epochs, TheNextDatasetIsPreparedOnceAndTheChangeIsTimed) {

@@ -90,7 +90,9 @@ class SupervisorTest : public testing::Test {
       {.start_worker = [this] { return start_worker(); },
        .light_cache =
            [](const DatasetId& id) {
-             return std::make_shared<const LightCache>(LightCache::obtain(id.spec(), {}));
+             DatasetSpec spec = id.spec();
+             spec.cache_rows = 7;  // Nothing is built from it.
+             return std::make_shared<const LightCache>(LightCache::obtain(spec, {}));
            },
        .want_next = [this](const DatasetId& id) { wanted_next = id.epoch.number; },
        .verify = [](const pool::Share&, Clock::time_point) {}}};

@@ -125,6 +125,19 @@ TEST_F(SupervisorTest, AHotCardPausesUntilItHasCooledAlsoThroughARestart) {
   EXPECT_EQ(stats().state, DeviceState::mining);
 }
 
+TEST(ThermalGuard, NewLimitsApplyToTheLastReading) {
+  ThermalGuard heat("cuda:0", /*may_have_sensor=*/true);
+  heat.hear(80);
+  heat.set_limits({.stop = 80});
+  EXPECT_TRUE(heat.is_hot());
+  heat.set_limits({.stop = 95});
+  EXPECT_FALSE(heat.is_hot());
+  heat.hear(std::nullopt);
+  EXPECT_TRUE(heat.is_blind());
+  heat.set_limits({});
+  EXPECT_FALSE(heat.is_blind());
+}
+
 TEST_F(SupervisorTest, AHungWorkerReadsZeroAndIsThenReplaced) {
   give(tiny_job(1));
   hash(bring_up(), 1s, 5000);
@@ -231,6 +244,11 @@ TEST_F(SupervisorTest, LatencyRunsFromAJobsArrivalToItsFirstBatch) {
   hash(search, 3ms, 20);
   EXPECT_EQ(stats().job_latency.count, 1);
   EXPECT_EQ(stats().job_latency.p99, 4ms);
+
+  farm.add_devices(1);
+  supervisor.follow_farm();
+  hash(order<Search>(), 3ms, 30);
+  EXPECT_EQ(stats().job_latency.count, 1) << "a device that joins brings no new job";
 }
 
 }  // namespace
