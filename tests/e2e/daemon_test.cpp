@@ -3,13 +3,9 @@
 
 #include <csignal>
 #include <fstream>
-#include <nlohmann/json.hpp>
 
 #include "kernels/devices.h"
-#include "miner/light_cache.h"
-#include "pool/demo/server.h"
-#include "tests/e2e/program.h"
-#include "tests/miner/loopback_client.h"
+#include "tests/e2e/running_daemon.h"
 
 namespace dagmine::test {
 namespace {
@@ -19,40 +15,25 @@ using nlohmann::json;
 using testing::HasSubstr;
 using testing::Not;
 
-pool::demo::EpochData tiny_epoch(std::uint32_t number,
-                                 const std::string& algorithm = "ethash-tiny") {
-  const Epoch epoch{number, number};
-  const auto cache = std::make_shared<LightCache>(
-      LightCache::obtain(dataset_of(algorithm_named(algorithm), epoch), {}));
-  return {epoch, cache->dataset(), cache};
-}
-
 class Daemon : public testing::Test {
  protected:
-  void start_pool() {
-    pool.emplace(algorithm_named(algorithm), tiny_epoch(0, algorithm), pool_options);
+  [[nodiscard]] pool::demo::EpochData epoch_data(std::uint32_t number) const {
+    return test::epoch_data(algorithm_named(algorithm), number);
   }
+  void start_pool() { pool.emplace(algorithm_named(algorithm), epoch_data(0), pool_options); }
 
   /// Starts as a pool's own command line would: with no "run".
   void start(const std::string& flags = "--backend cpu",
              std::vector<std::string> environment = {}) {
     if (!pool) start_pool();
-    miner.emplace("-a " + algorithm + " -o " + pool->url() +
-                      " -u secret-wallet -p secret-password --cpu-threads 1 "
-                      "--api-bind 127.0.0.1:0 " +
-                      flags,
+    miner.emplace(DAGMINE_PROGRAM,
+                  "-a " + algorithm + " -o " + pool->url() +
+                      " -u secret-wallet -p secret-password --cpu-threads 1 " + flags,
                   std::move(environment));
-    ASSERT_TRUE(miner->logs("/api/v1/stats"));
-    const std::string log = miner->log();
-    const std::string prefix = "http://127.0.0.1:";
-    api_port = static_cast<std::uint16_t>(std::stoi(log.substr(log.find(prefix) + prefix.size())));
   }
 
-  [[nodiscard]] json stats() const {
-    const std::string reply = LoopbackClient(api_port).ask("GET /api/v1/stats HTTP/1.0\r\n\r\n");
-    return json::parse(reply.substr(reply.find("\r\n\r\n")));
-  }
-  [[nodiscard]] json device() const { return stats()["devices"][0]; }
+  [[nodiscard]] json stats() const { return miner->stats(); }
+  [[nodiscard]] json device() const { return miner->device(); }
   [[nodiscard]] pid_t worker() const { return device()["pid"]; }
 
   [[nodiscard]] bool earns_shares() const {
@@ -69,8 +50,7 @@ class Daemon : public testing::Test {
   std::string algorithm = "ethash-tiny";
   pool::demo::ServerOptions pool_options{.job_interval = 100ms, .hashes_per_share = 1 << 15};
   std::optional<pool::demo::Server> pool;
-  std::optional<Program> miner;
-  std::uint16_t api_port = 0;
+  std::optional<RunningDaemon> miner;
 };
 
 TEST_F(Daemon, MinesOnEitherDialectWithoutBeingToldWhich) {
@@ -120,7 +100,7 @@ TEST_F(Daemon, ReconnectsAndKeepsItsWorker) {
 TEST_F(Daemon, FollowsTheEpochThereAndBack) {
   start();
   for (const std::uint32_t epoch : {1, 0, 7}) {
-    pool->set_epoch(tiny_epoch(epoch));
+    pool->set_epoch(epoch_data(epoch));
     ASSERT_TRUE(eventually([&] { return device()["dataset"]["epoch"] == epoch; }));
     ASSERT_TRUE(earns_shares());
   }
@@ -151,7 +131,7 @@ TEST_F(Daemon, KawpowHeightsThatJumpAndGoBackGiveNoShareOfTheWrongProgram) {
   };
   // Back within the dataset in hand, on into another, and back again.
   for (const std::uint32_t epoch : {0, 3, 0}) {
-    pool->set_epoch(tiny_epoch(epoch, algorithm));
+    pool->set_epoch(epoch_data(epoch));
     ASSERT_TRUE(height_is(epoch * 7500, epoch * 7500 + 2999));
     ASSERT_TRUE(earns_shares());
   }
@@ -163,8 +143,8 @@ TEST_F(Daemon, FailsOverToAPoolOfAnotherAlgorithm) {
   algorithm = "kawpow-tiny";
   pool_options.hashes_per_share = 1 << 12;
   start_pool();
-  const pool::demo::Server backup(algorithm_named("fishhash-tiny"), tiny_epoch(0, "fishhash-tiny"),
-                                  pool_options);
+  const Algorithm& other = algorithm_named("fishhash-tiny");
+  const pool::demo::Server backup(other, test::epoch_data(other, 0), pool_options);
   const TempFolder folder;
   const std::string config = folder.path() / "config.json";
   std::ofstream(config) << json{
@@ -172,7 +152,7 @@ TEST_F(Daemon, FailsOverToAPoolOfAnotherAlgorithm) {
       {"pools",
        {{{"url", pool->url()}, {"user", "a"}},
         {{"url", backup.url()}, {"user", "b"}, {"algorithm", "fishhash-tiny"}}}}};
-  miner.emplace("run --backend cpu --cpu-threads 1 --api-bind off -c " + config);
+  miner.emplace(DAGMINE_PROGRAM, "run --backend cpu --cpu-threads 1 -c " + config);
   ASSERT_TRUE(eventually([&] { return pool->counts().accepted >= 3; }));
   pool.reset();
   ASSERT_TRUE(eventually([&] { return backup.counts().accepted >= 3; }));

@@ -4,7 +4,6 @@
 
 #include <set>
 
-#include "miner/stats/meters.h"
 #include "tests/miner/jobs.h"
 
 namespace dagmine {
@@ -165,11 +164,10 @@ TEST(Farm, ASolutionToAForgottenJobIsStale) {
   EXPECT_EQ(farm.counts(0), (ShareCounts{.stale = 2}));
 }
 
-const Clock::time_point t0{1h};
-
 TEST(Farm, AnEasyTargetGivesABurstOfSharesAndThenAHundredASecond) {
   Farm farm(1, 1);
   farm.set_job(shared(tiny_job(1)));
+  const Clock::time_point t0{1h};
   const auto shares_of_a_flood_at = [&](Clock::time_point now) {
     std::size_t count = 0;
     for (int batch = 0; batch < 20; ++batch) {
@@ -215,53 +213,6 @@ TEST(Farm, AShareCountsForItsDeviceAndForThePoolOfItsJob) {
   EXPECT_EQ(farm.of_pool(1).counts, (ShareCounts{.unanswered = 1}));
   EXPECT_EQ(farm.of_device(1).tally.hashes, 300);
   EXPECT_EQ(farm.of_device(1).tally.answers, 0);
-}
-
-TEST(Tally, KeepsSixteenReasonsAndCountsTheRestTogether) {
-  Tally tally;
-  for (int i = 0; i < 100; ++i) {
-    tally.add({.outcome = pool::Outcome::rejected, .reason = std::to_string(i % 50)});
-  }
-  EXPECT_EQ(tally.rejections.size(), 17);
-  EXPECT_EQ(tally.rejections.at("15"), 2);
-  EXPECT_EQ(tally.rejections.at("other"), 68);
-}
-
-TEST(HashrateMeter, IsExactFromTheFirstReportOn) {
-  HashrateMeter meter;
-  EXPECT_EQ(meter.rate(10s, t0), 0);
-  for (auto at = t0; at < t0 + 20s; at += 3ms) {
-    meter.add(at, at + 3ms, 3000);
-    ASSERT_NEAR(meter.rate(10s, at + 1s), 1e6, 1e-3);
-  }
-  EXPECT_EQ(meter.total(), 6667 * 3000);
-}
-
-TEST(HashrateMeter, CountsPausesAndForgetsWhatLeftTheWindow) {
-  HashrateMeter meter;
-  meter.add(t0, t0 + 10s, 1000);
-  meter.add(t0 + 15s, t0 + 20s, 1000);
-  EXPECT_DOUBLE_EQ(meter.rate(4s, t0 + 20s), 200);
-  EXPECT_DOUBLE_EQ(meter.rate(10s, t0 + 20s), 100);
-  EXPECT_DOUBLE_EQ(meter.rate(12s, t0 + 20s), 100);
-  meter.add(t0 + 1h, t0 + 1h + 9s, 900);
-  EXPECT_DOUBLE_EQ(meter.rate(15min, t0 + 1h + 9s), 1);
-}
-
-TEST(HashrateMeter, ReadsZeroWhenReportsStop) {
-  HashrateMeter meter;
-  meter.add(t0, t0 + 1s, 500);
-  EXPECT_EQ(meter.rate(10s, t0 + 4s), 500);
-  EXPECT_EQ(meter.rate(10s, t0 + 5s), 0);
-}
-
-TEST(LatencyMeter, GivesPercentilesOfTheLatestSamples) {
-  LatencyMeter meter;
-  for (int i = 0; i < 500; ++i) meter.add(1h);
-  for (int i = 1000; i > 0; --i) meter.add(i * 1ms);
-  EXPECT_EQ(meter.summary().p50, 500ms);
-  EXPECT_EQ(meter.summary().p99, 990ms);
-  EXPECT_EQ(meter.summary().count, 1500);
 }
 
 }  // namespace

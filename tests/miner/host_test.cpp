@@ -1,27 +1,25 @@
 #include <gmock/gmock.h>
 #include <sys/mman.h>
 
+#include <fstream>
 #include <future>
+#include <nlohmann/json.hpp>
 
 #include "kernels/algo/ethash.h"
 #include "miner/commands/demo_plan.h"
 #include "miner/console/log.h"
 #include "miner/daemon/verifier.h"
-#include "miner/devices/choice.h"
-#include "miner/devices/fit.h"
 #include "miner/process/channel.h"
-#include "miner/usage_error.h"
 #include "miner/worker/messages.h"
 #include "tests/miner/jobs.h"
 #include "tests/support/owned_dataset.h"
+#include "tests/support/temp_folder.h"
 
 namespace dagmine {
 namespace {
 
 using namespace std::chrono_literals;
 using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::ThrowsMessage;
 
 TEST(Printable, KeepsTextAndEscapesWhatCouldSteerATerminal) {
   EXPECT_EQ(printable("caf\xc3\xa9 \xf0\x9f\x98\x80 {}"), "caf\xc3\xa9 \xf0\x9f\x98\x80 {}");
@@ -29,6 +27,18 @@ TEST(Printable, KeepsTextAndEscapesWhatCouldSteerATerminal) {
   EXPECT_EQ(printable("\xc2\x9b \xe2\x80\xa8"), R"(\xc2\x9b \xe2\x80\xa8)");
   EXPECT_EQ(printable("\xc0\xaf \xed\xa0\x80 \xff \xe2\x82"),
             R"(\xc0\xaf \xed\xa0\x80 \xff \xe2\x82)");
+}
+
+TEST(Log, AFileOfJsonLinesRotatesAndKeepsTextAsText) {
+  const test::TempFolder folder;
+  log::configure({.is_json = true, .file = folder.path() / "miner.log", .file_bytes = 100});
+  for (int line = 0; line < 7; ++line) log::warning("{}\"\\\n\xff", line);
+  log::configure({});
+  const auto line = nlohmann::json::parse(std::ifstream(folder.path() / "miner.4.log"));
+  EXPECT_EQ(line["message"], R"(2"\\x0a\xff)");
+  EXPECT_EQ(line["level"], "warning");
+  EXPECT_FALSE(exists(folder.path() / "miner.5.log"));
+  EXPECT_THROW(log::configure({.file = folder.path() / "miner.log/log"}), std::runtime_error);
 }
 
 TEST(Channel, CarriesTypedMessagesAndSaysWhenTheOtherEndIsGone) {
@@ -88,81 +98,6 @@ TEST(Verifier, PassesOnlyWhatTheReferenceComputes) {
   }
   EXPECT_TRUE(verifier.is_idle());
   EXPECT_THAT(verdicts, ElementsAre(true, false));
-}
-
-DeviceList listing(Backend backend, const std::vector<std::string>& pci_addresses) {
-  DeviceList list;
-  for (const std::string& address : pci_addresses) {
-    list.devices.push_back({.backend = backend,
-                            .index = static_cast<std::uint32_t>(list.devices.size()),
-                            .is_gpu = !address.empty(),
-                            .pci_address = address});
-  }
-  return list;
-}
-
-/// Two NVIDIA cards that both back ends see, an AMD card, PoCL and the CPU.
-Inventory mixed_rig() {
-  const std::vector<std::string> nvidia{"0000:01:00.0", "0000:02:00.0"};
-  Inventory rig;
-  rig.add({Backend::cuda}, listing(Backend::cuda, nvidia));
-  rig.add({Backend::opencl, "pocl"}, listing(Backend::opencl, {""}));
-  rig.add({Backend::opencl, "nvidia"}, listing(Backend::opencl, nvidia));
-  rig.add({Backend::opencl, "amd"}, listing(Backend::opencl, {"0000:03:00.0"}));
-  rig.add({Backend::cpu}, listing(Backend::cpu, {""}));
-  return rig;
-}
-
-std::string chosen(const Inventory& inventory, const DeviceChoice& choice) {
-  std::string ids;
-  for (const Device& device : choose_devices(inventory, choice)) ids += device.info.id() + " ";
-  return ids;
-}
-
-TEST(DeviceChoice, AutoTakesEachGpuOnceByItsBestBackEnd) {
-  Inventory rig = mixed_rig();
-  EXPECT_EQ(chosen(rig, {}), "cuda:0 cuda:1 opencl:3 ");
-  EXPECT_EQ(choose_devices(rig, {}).back().index_in_driver, 0);
-  rig.devices[0].info.unusable = "too old for this NVRTC";
-  EXPECT_EQ(chosen(rig, {}), "opencl:1 cuda:1 opencl:3 ");
-}
-
-TEST(DeviceChoice, AProcessorStandsInOnlyWhenThereIsNoGpu) {
-  Inventory rig = mixed_rig();
-  EXPECT_EQ(chosen(rig, {Backend::opencl}), "opencl:1 opencl:2 opencl:3 ");
-  EXPECT_EQ(chosen(rig, {Backend::cpu}), "cpu:0 ");
-  for (Device& device : rig.devices) {
-    if (device.info.is_gpu) device.info.unusable = "broken";
-  }
-  EXPECT_EQ(chosen(rig, {}), "cpu:0 ");
-  EXPECT_EQ(chosen(rig, {Backend::opencl}), "opencl:0 ");
-  EXPECT_THAT([&] { chosen(rig, {Backend::cuda}); },
-              ThrowsMessage<std::runtime_error>(HasSubstr("cuda:1: broken")));
-}
-
-TEST(DeviceChoice, SelectsByIndexIdOrAddress) {
-  const Inventory rig = mixed_rig();
-  EXPECT_EQ(chosen(rig, {{}, {"2", "cpu:0", "0000:02:00.0"}}), "opencl:3 cpu:0 cuda:1 ");
-  EXPECT_EQ(chosen(rig, {Backend::opencl, {"0", "0000:02:00.0"}}), "opencl:0 opencl:2 ");
-  EXPECT_EQ(chosen(rig, {{}, {"opencl:1", "cuda:0", "0"}}), "opencl:1 ");
-  EXPECT_THROW(chosen(rig, {{}, {"3"}}), UsageError);
-  EXPECT_THROW(chosen(rig, {Backend::cuda, {"cpu:0"}}), UsageError);
-}
-
-TEST(DeviceChoice, AsksOnlyTheDriversThatItMayUse) {
-  EXPECT_TRUE(DeviceChoice{}.needs(Backend::opencl));
-  EXPECT_FALSE(DeviceChoice{Backend::cpu}.needs(Backend::cuda));
-  EXPECT_FALSE((DeviceChoice{{}, {"cuda:1"}}.needs(Backend::opencl)));
-  EXPECT_TRUE((DeviceChoice{{}, {"cuda:1", "0000:01:00.0"}}.needs(Backend::opencl)));
-}
-
-TEST(Fit, TheLargestEpochLeavesRoomForTheLightCache) {
-  const Algorithm& ethash = algorithm_named("ethash");
-  // 1040 MiB at epoch 0, and 8.125 MiB more with each.
-  EXPECT_EQ(largest_epoch_that_fits(ethash, {.total_memory_bytes = 4 * gib}), 376);
-  EXPECT_EQ(
-      largest_epoch_that_fits(ethash, {.total_memory_bytes = 4 * gib, .free_memory_bytes = gib}),
-      std::nullopt);
 }
 
 TEST(DemoPlan, AGpuGetsAChainsEpochAndACpuTheFirst) {

@@ -1,0 +1,114 @@
+#include <gmock/gmock.h>
+
+#include <fstream>
+
+#include "kernels/algo/units.h"
+#include "miner/devices/choice.h"
+#include "miner/devices/fit.h"
+#include "miner/devices/sensors.h"
+#include "miner/usage_error.h"
+#include "tests/support/temp_folder.h"
+
+namespace dagmine {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+DeviceList listing(Backend backend, const std::vector<std::string>& pci_addresses) {
+  DeviceList list;
+  for (const std::string& address : pci_addresses) {
+    list.devices.push_back({.backend = backend,
+                            .index = static_cast<std::uint32_t>(list.devices.size()),
+                            .is_gpu = !address.empty(),
+                            .pci_address = address});
+  }
+  return list;
+}
+
+/// Two NVIDIA cards that both back ends see, an AMD card, PoCL and the CPU.
+Inventory mixed_rig() {
+  const std::vector<std::string> nvidia{"0000:01:00.0", "0000:02:00.0"};
+  Inventory rig;
+  rig.add({Backend::cuda}, listing(Backend::cuda, nvidia));
+  rig.add({Backend::opencl, "pocl"}, listing(Backend::opencl, {""}));
+  rig.add({Backend::opencl, "nvidia"}, listing(Backend::opencl, nvidia));
+  rig.add({Backend::opencl, "amd"}, listing(Backend::opencl, {"0000:03:00.0"}));
+  rig.add({Backend::cpu}, listing(Backend::cpu, {""}));
+  return rig;
+}
+
+std::string chosen(const Inventory& inventory, const DeviceChoice& choice) {
+  std::string ids;
+  for (const Device& device : choose_devices(inventory, choice)) ids += device.info.id() + " ";
+  return ids;
+}
+
+TEST(DeviceChoice, AutoTakesEachGpuOnceByItsBestBackEnd) {
+  Inventory rig = mixed_rig();
+  EXPECT_EQ(chosen(rig, {}), "cuda:0 cuda:1 opencl:3 ");
+  EXPECT_EQ(choose_devices(rig, {}).back().index_in_driver, 0);
+  rig.devices[0].info.unusable = "too old for this NVRTC";
+  EXPECT_EQ(chosen(rig, {}), "opencl:1 cuda:1 opencl:3 ");
+}
+
+TEST(DeviceChoice, AProcessorStandsInOnlyWhenThereIsNoGpu) {
+  Inventory rig = mixed_rig();
+  EXPECT_EQ(chosen(rig, {Backend::opencl}), "opencl:1 opencl:2 opencl:3 ");
+  EXPECT_EQ(chosen(rig, {Backend::cpu}), "cpu:0 ");
+  for (Device& device : rig.devices) {
+    if (device.info.is_gpu) device.info.unusable = "broken";
+  }
+  EXPECT_EQ(chosen(rig, {}), "cpu:0 ");
+  EXPECT_EQ(chosen(rig, {Backend::opencl}), "opencl:0 ");
+  EXPECT_THAT([&] { chosen(rig, {Backend::cuda}); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("cuda:1: broken")));
+}
+
+TEST(DeviceChoice, SelectsByIndexIdOrAddress) {
+  const Inventory rig = mixed_rig();
+  EXPECT_EQ(chosen(rig, {{}, {"2", "cpu:0", "0000:02:00.0"}}), "opencl:3 cpu:0 cuda:1 ");
+  EXPECT_EQ(chosen(rig, {Backend::opencl, {"0", "0000:02:00.0"}}), "opencl:0 opencl:2 ");
+  EXPECT_EQ(chosen(rig, {{}, {"opencl:1", "cuda:0", "0"}}), "opencl:1 ");
+  EXPECT_THROW(chosen(rig, {{}, {"3"}}), UsageError);
+  EXPECT_THROW(chosen(rig, {Backend::cuda, {"cpu:0"}}), UsageError);
+}
+
+TEST(DeviceChoice, AsksOnlyTheDriversThatItMayUse) {
+  EXPECT_TRUE(DeviceChoice{}.needs(Backend::opencl));
+  EXPECT_FALSE(DeviceChoice{Backend::cpu}.needs(Backend::cuda));
+  EXPECT_FALSE((DeviceChoice{{}, {"cuda:1"}}.needs(Backend::opencl)));
+  EXPECT_TRUE((DeviceChoice{{}, {"cuda:1", "0000:01:00.0"}}.needs(Backend::opencl)));
+}
+
+TEST(Fit, TheLargestEpochLeavesRoomForTheLightCache) {
+  const Algorithm& ethash = algorithm_named("ethash");
+  // 1040 MiB at epoch 0, and 8.125 MiB more with each.
+  EXPECT_EQ(largest_epoch_that_fits(ethash, {.total_memory_bytes = 4 * gib}), 376);
+  EXPECT_EQ(
+      largest_epoch_that_fits(ethash, {.total_memory_bytes = 4 * gib, .free_memory_bytes = gib}),
+      std::nullopt);
+}
+
+TEST(Sensors, ReadAnAmdCardFromSysfs) {
+  const test::TempFolder pci;
+  const std::filesystem::path hwmon = pci.path() / "0000:03:00.0/hwmon/hwmon4";
+  std::filesystem::create_directories(hwmon);
+  for (const auto& [name, text] : {std::pair{"temp1_input", "67000\n"},
+                                   {"pwm1", "102\n"},
+                                   {"power1_input", "131000000\n"},
+                                   {"freq1_input", "garbage"},
+                                   {"freq2_input", "1075000000\n"}}) {
+    std::ofstream(hwmon / name) << text;
+  }
+  const SensorReading reading = Sensors("0000:03:00.0", "libdagmine-absent.so", pci.path()).read();
+  EXPECT_EQ(reading.celsius, 67);
+  EXPECT_NEAR(reading.fan_percent.value(), 40, 1e-9);
+  EXPECT_EQ(reading.watts, 131);
+  EXPECT_EQ(reading.core_clock_mhz, std::nullopt);
+  EXPECT_EQ(reading.memory_clock_mhz, 1075);
+  EXPECT_FALSE(Sensors("0000:04:00.0", "libdagmine-absent.so", pci.path()).read().celsius);
+}
+
+}  // namespace
+}  // namespace dagmine

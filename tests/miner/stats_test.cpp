@@ -1,0 +1,81 @@
+#include <gmock/gmock.h>
+
+#include "tests/miner/example_rig.h"
+
+namespace dagmine {
+namespace {
+
+using namespace std::chrono_literals;
+
+const Clock::time_point t0{1h};
+
+TEST(Tally, KeepsSixteenReasonsAndCountsTheRestTogether) {
+  Tally tally;
+  for (int i = 0; i < 100; ++i) {
+    tally.add({.outcome = pool::Outcome::rejected, .reason = std::to_string(i % 50)});
+  }
+  EXPECT_EQ(tally.rejections.size(), 17);
+  EXPECT_EQ(tally.rejections.at("15"), 2);
+  EXPECT_EQ(tally.rejections.at("other"), 68);
+}
+
+TEST(HashrateMeter, IsExactFromTheFirstReportOn) {
+  HashrateMeter meter;
+  EXPECT_EQ(meter.rate(10s, t0), 0);
+  for (auto at = t0; at < t0 + 20s; at += 3ms) {
+    meter.add(at, at + 3ms, 3000);
+    ASSERT_NEAR(meter.rate(10s, at + 1s), 1e6, 1e-3);
+  }
+  EXPECT_EQ(meter.total(), 6667 * 3000);
+}
+
+TEST(HashrateMeter, CountsPausesAndForgetsWhatLeftTheWindow) {
+  HashrateMeter meter;
+  meter.add(t0, t0 + 10s, 1000);
+  meter.add(t0 + 15s, t0 + 20s, 1000);
+  EXPECT_DOUBLE_EQ(meter.rate(4s, t0 + 20s), 200);
+  EXPECT_DOUBLE_EQ(meter.rate(10s, t0 + 20s), 100);
+  EXPECT_DOUBLE_EQ(meter.rate(12s, t0 + 20s), 100);
+  meter.add(t0 + 1h, t0 + 1h + 9s, 900);
+  EXPECT_DOUBLE_EQ(meter.rate(15min, t0 + 1h + 9s), 1);
+}
+
+TEST(HashrateMeter, ReadsZeroWhenReportsStop) {
+  HashrateMeter meter;
+  meter.add(t0, t0 + 1s, 500);
+  EXPECT_EQ(meter.rate(10s, t0 + 4s), 500);
+  EXPECT_EQ(meter.rate(10s, t0 + 5s), 0);
+}
+
+TEST(LatencyMeter, GivesPercentilesOfTheLatestSamples) {
+  LatencyMeter meter;
+  for (int i = 0; i < 500; ++i) meter.add(1h);
+  for (int i = 1000; i > 0; --i) meter.add(i * 1ms);
+  EXPECT_EQ(meter.summary().p50, 500ms);
+  EXPECT_EQ(meter.summary().p99, 990ms);
+  EXPECT_EQ(meter.summary().count, 1500);
+}
+
+TEST(History, KeepsTheWholeRunUpToADayInBoundedRoom) {
+  History history;
+  for (int sample = 0; sample < 1800; ++sample) history.add(sample < 900 ? 10 : 30);
+  EXPECT_EQ(history.step() * history.points().size(), 1h);
+  EXPECT_EQ(history.points().front(), 10);
+  EXPECT_EQ(history.points().back(), 30);
+
+  for (int sample = 0; sample < 3 * 43'200; ++sample) history.add(50);
+  EXPECT_LE(history.points().size(), 720);
+  EXPECT_GE(history.step() * history.points().size(), 24h);
+  EXPECT_EQ(history.points().front(), 50);
+}
+
+TEST(StatusTable, HasARowForEachDevice) {
+  const auto rows = status_table(test::example_snapshot("too large"));
+  ASSERT_EQ(rows.size(), 3);
+  EXPECT_THAT(rows[1],
+              testing::ContainsRegex("cuda:0 +mining +30.40? MH/s .* 61 +45 +120 +30 +1 "));
+  EXPECT_THAT(rows[2], testing::ContainsRegex("opencl:0 +parked .* - .*too large"));
+}
+
+}  // namespace
+}  // namespace dagmine
