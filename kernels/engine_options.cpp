@@ -29,8 +29,9 @@ std::string EngineOptions::problem() const {
   if (std::popcount(tuning.hashes_in_flight) > 1 || tuning.hashes_in_flight > 8) {
     return "hashes in flight must be 1, 2, 4 or 8";
   }
-  if (window_bytes != 0 && window_bytes < 4 * kib)
+  if (window_bytes != 0 && window_bytes < 4 * kib) {
     return "a window must be at least 4 KiB; give a unit, as in 64G";
+  }
   if (windows == 1 || windows > max_windows) return "there must be 2 to 16 windows";
   if (tuning.batch_size > 1U << 30) return "the batch size must be at most 1073741824";
   if (cpu_threads > 1024) return "CPU threads must be at most 1024";

@@ -21,7 +21,6 @@ endfunction()
 
 add_subdirectory(support)
 add_subdirectory(kernels)
-add_subdirectory(kernels/algo)
 add_subdirectory(bench)
 add_subdirectory(pool)
 add_subdirectory(config)

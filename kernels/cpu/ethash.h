@@ -51,8 +51,9 @@ template <class V>
     Words8 mix_hashes[in_flight];
     Closing closings[in_flight];
     Words8 final_hashes[in_flight];
-    for (std::uint32_t i = 0; i < in_flight; ++i)
+    for (std::uint32_t i = 0; i < in_flight; ++i) {
       openings[i] = {job.work.header, nonces.first + done + i};
+    }
     keccak_each<V>(openings, seeds);
     ethash_mix<V>(job.dataset.data(), page_of, seeds, mix_hashes);
     for (std::uint32_t i = 0; i < in_flight; ++i) closings[i] = {seeds[i].words, mix_hashes[i]};

@@ -76,8 +76,9 @@ CgroupLimits cgroup_limits(const fs::path& root) {
          std::getline(groups, group)) {
     fs::path folder = root / "sys/fs/cgroup" / controllers;
     read_limits(folder, limits);
-    for (const fs::path& part : fs::path(group).relative_path())
+    for (const fs::path& part : fs::path(group).relative_path()) {
       read_limits(folder /= part, limits);
+    }
   }
   return limits;
 }

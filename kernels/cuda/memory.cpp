@@ -80,8 +80,9 @@ std::unique_ptr<Memory> allocate_plain(std::uint64_t size_bytes) {
 
 std::unique_ptr<Memory> allocate_joined(CUdevice device,
                                         std::span<const std::uint64_t> piece_bytes) {
-  if (attribute(device, CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED) == 0)
+  if (attribute(device, CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED) == 0) {
     return nullptr;
+  }
   CUmemAllocationProp kind{};
   kind.type = CU_MEM_ALLOCATION_TYPE_PINNED;
   kind.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
@@ -92,8 +93,9 @@ std::unique_ptr<Memory> allocate_joined(CUdevice device,
 
   std::vector<std::uint64_t> sizes(piece_bytes.begin(), piece_bytes.end());
   sizes.back() = (sizes.back() + page - 1) / page * page;
-  if (std::ranges::any_of(sizes, [&](std::uint64_t size) { return size % page != 0; }))
+  if (std::ranges::any_of(sizes, [&](std::uint64_t size) { return size % page != 0; })) {
     return nullptr;
+  }
 
   const std::uint64_t total = std::reduce(sizes.begin(), sizes.end());
   auto memory = std::make_unique<JoinedMemory>(total);

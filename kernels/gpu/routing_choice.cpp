@@ -80,8 +80,9 @@ RoutingChoice choose_routing(Runtime& runtime, Pipeline& pipeline, const DeviceD
   const auto window_pages =
       static_cast<std::uint32_t>(std::min(window_bytes, spec.dataset_bytes()) / page_bytes);
   std::uint32_t count = options.windows;
-  if (count == 0)
+  if (count == 0) {
     count = window_pages == 0 ? 2 : std::min(max_windows, windows_needed(spec.pages, window_pages));
+  }
   if (groups.size() < count) {
     if (!demanded) return {.reason = "reads are not routed: " + found};
     groups = each_alone(runtime.device());

@@ -67,8 +67,9 @@ Source assemble(std::string entry, const DatasetShape& shape, CodePath path, Tea
   const auto append = [&](std::string_view file) {
     text += fmt::format("#line 1 \"{}\"\n{}", file, embedded_text(file));
   };
-  for (const auto* file : {"dialect.h", "instructions.h", "words.h", "dataset.h", "team.h"})
+  for (const auto* file : {"dialect.h", "instructions.h", "words.h", "dataset.h", "team.h"}) {
     append(file);
+  }
   for (const std::string_view file : files) append(file);
   return {.text = std::move(text),
           .entry = std::move(entry),

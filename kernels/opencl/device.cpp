@@ -86,8 +86,9 @@ std::string why_unusable(cl_device_id device) {
     return "it offers " + version + ", and 1.2 is needed; update its driver";
   }
   if (number<cl_bool>(device, CL_DEVICE_AVAILABLE) == 0) return "its driver calls it unavailable";
-  if (number<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) == 0)
+  if (number<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) == 0) {
     return "its driver has no compiler";
+  }
   if (number<cl_bool>(device, CL_DEVICE_ENDIAN_LITTLE) == 0) return "it is big-endian";
   if (number<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE) < 32) {
     return "its work-groups hold fewer than 32 threads";
@@ -106,8 +107,9 @@ std::vector<cl_device_id> all_devices() {
 
   std::vector<cl_device_id> devices;
   for (cl_platform_id platform : platforms) {
-    if (api().clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS)
+    if (api().clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) {
       continue;
+    }
     devices.resize(devices.size() + count);
     check(api().clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count,
                                devices.data() + devices.size() - count, nullptr),

@@ -1,5 +1,6 @@
 dagmine_test(algo_tests
-  SOURCES algo/epoch_test.cpp algo/ethash_test.cpp algo/values_test.cpp store/cache_folder_test.cpp
+  SOURCES algo/epoch_test.cpp algo/ethash_test.cpp algo/reference_test.cpp algo/values_test.cpp
+          algo/vectors_test.cpp store/cache_folder_test.cpp
   LIBRARIES dagmine_store nlohmann_json::nlohmann_json)
 
 add_library(engine_suite OBJECT engine_suite.cpp gpu/runtimes.cpp routed_suite.cpp)
@@ -8,9 +9,9 @@ target_link_libraries(engine_suite PUBLIC dagmine_devices dagmine_cpu dagmine_gp
 
 find_program(DAGMINE_CLANG NAMES clang-19 clang)
 dagmine_test(kernel_tests
-  SOURCES cpu/machine_test.cpp engines_test.cpp gpu/end_forecast_test.cpp gpu/layout_test.cpp
-          gpu/recovery_test.cpp
-          gpu/tlb_test.cpp gpu/tuner_test.cpp opencl/icd_test.cpp opencl/vendor_paths_test.cpp
+  SOURCES cpu/machine_test.cpp cpu/search_test.cpp engines_test.cpp gpu/end_forecast_test.cpp
+          gpu/layout_test.cpp gpu/recovery_test.cpp gpu/tlb_test.cpp gpu/tuner_test.cpp
+          opencl/icd_test.cpp opencl/vendor_paths_test.cpp stored_entries_test.cpp
   LIBRARIES engine_suite nlohmann_json::nlohmann_json)
 target_compile_definitions(kernel_tests PRIVATE DAGMINE_CLANG="${DAGMINE_CLANG}")
 

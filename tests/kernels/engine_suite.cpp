@@ -2,12 +2,20 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "kernels/algo/light_hash.h"
+#include "kernels/cpu/engine.h"
 #include "tests/support/print.h"
 
 namespace dagmine::test {
+
+std::unique_ptr<Engine> open_cpu(std::string_view instruction_set, const EngineOptions& options) {
+  const auto supported = cpu::supported_routines();
+  const auto routines = std::ranges::find(supported, instruction_set, &cpu::Routines::name);
+  return routines == supported.end() ? nullptr : cpu::make_engine(*routines, options);
+}
 
 LoadReport load(Engine& engine, const OwnedDataset& dataset, std::string_view algorithm,
                 std::uint64_t height) {
@@ -109,8 +117,9 @@ TEST_P(EngineSuite, KawpowFollowsHeightsThatAdvanceJumpAndGoBack) {
   engine->submit(after);
   EXPECT_EQ(engine->collect().solutions, reference_search(dataset, before, "kawpow"));
   EXPECT_EQ(engine->collect().solutions, reference_search(dataset, after, "kawpow"));
-  for (const std::uint64_t height : {4'687'499, 4'687'503})
+  for (const std::uint64_t height : {4'687'499, 4'687'503}) {
     expect_reference_hashes(*engine, dataset, "kawpow", height);
+  }
 }
 
 TEST_P(EngineSuite, FishhashAndMeowpowHoldInSegments) {
@@ -146,8 +155,9 @@ TEST_P(EngineSuite, LargeDatasetHoldsForEveryFamilyOverManyPeriods) {
     load(*engine, dataset, algorithm);
     expect_reference_hashes(*engine, dataset, algorithm);
   }
-  for (std::uint64_t height = 1; height < 12; ++height)
+  for (std::uint64_t height = 1; height < 12; ++height) {
     expect_reference_hashes(*engine, dataset, "firopow", height);
+  }
 }
 
 TEST_P(EngineSuite, ReturnsBatchesInOrderAndCountsSolutionsThatFindNoRoom) {

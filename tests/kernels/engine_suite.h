@@ -32,6 +32,9 @@ class EngineSuite : public testing::TestWithParam<EngineCase> {
 inline constexpr DatasetSpec small_spec{
     .seed = {{7}}, .cache_rows = 251, .pages = 1021, .parents = 32};
 
+/// Null if this processor lacks that instruction set.
+std::unique_ptr<Engine> open_cpu(std::string_view instruction_set, const EngineOptions& options);
+
 LoadReport load(Engine& engine, const OwnedDataset& dataset, std::string_view algorithm = "ethash",
                 std::uint64_t height = 0);
 BatchResult search(Engine& engine, const Batch& batch);

@@ -1,7 +1,4 @@
 // The engine suite on each back end that this machine has.
-#include <algorithm>
-
-#include "kernels/cpu/engine.h"
 #include "kernels/devices.h"
 #include "kernels/gpu/engine.h"
 #include "tests/kernels/engine_suite.h"
@@ -13,12 +10,7 @@ namespace dagmine::test {
 namespace {
 
 EngineCase cpu_case(const std::string& name) {
-  const auto open = [name](const EngineOptions& options) -> std::unique_ptr<Engine> {
-    const auto supported = cpu::supported_routines();
-    const auto routines = std::ranges::find(supported, name, &cpu::Routines::name);
-    return routines == supported.end() ? nullptr : cpu::make_engine(*routines, options);
-  };
-  return {.name = "cpu_" + name, .open = open, .splits = false};
+  return {.name = "cpu_" + name, .open = std::bind_front(open_cpu, name), .splits = false};
 }
 
 EngineCase path_case(std::string name, Backend backend, bool is_gpu, gpu::CodePath path) {
@@ -47,8 +39,7 @@ INSTANTIATE_TEST_SUITE_P(
     testing::PrintToStringParamName());
 
 TEST(CpuEngine, RefusesTheRoutedLayout) {
-  const auto engine =
-      cpu::make_engine(cpu::supported_routines().back(), {.layout = Layout::routed});
+  const auto engine = open_cpu("portable", {.layout = Layout::routed});
   EXPECT_THROW(load(*engine, OwnedDataset(small_spec)), DoesNotFit);
 }
 
@@ -67,8 +58,9 @@ TEST_P(GpuVectors, HoldThroughTheCudaMiningKernel) {
     if (position++ % 4 != part) continue;
     SCOPED_TRACE(spec.dataset_bytes());
     load(*engine, OwnedDataset(spec), algorithm);
-    for (const auto& [index, item] : vectors.items)
+    for (const auto& [index, item] : vectors.items) {
       EXPECT_EQ(to_hex(engine->read_item(index)), item);
+    }
     for (const auto& [work, solution] : vectors.hashes) {
       const Batch batch{work, {solution.nonce, 1}};
       EXPECT_EQ(search(*engine, batch).solutions, std::vector{solution});

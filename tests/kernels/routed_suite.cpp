@@ -12,8 +12,9 @@ namespace {
 class Routed : public testing::Test {
  protected:
   void SetUp() override {
-    if (!open_runtime(Backend::cuda, true))
+    if (!open_runtime(Backend::cuda, true)) {
       GTEST_SKIP() << "skipped: this machine has no CUDA device";
+    }
   }
 
   static std::unique_ptr<Engine> open(EngineOptions options) {

@@ -1,8 +1,6 @@
 // The reference KawPoW and FishHash, with no need of the published vectors' files.
 #include <gtest/gtest.h>
 
-#include <numeric>
-
 #include <algorithm>
 
 #include "kernels/algo/fishhash.h"

@@ -3,9 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <fstream>
-#include <random>
 
-#include "kernels/cpu/lanes.h"
 #include "tests/support/temp_folder.h"
 
 namespace dagmine::cpu {
@@ -51,22 +49,6 @@ TEST_F(Cgroup, NoQuotaIsNoLimit) {
   put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1");
   put("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000");
   EXPECT_EQ(cgroup_limits(root.path()).cores, std::nullopt);
-}
-
-TEST(Modulo, IsExactAtTheEdgesAndAtRandom) {
-  std::mt19937 random(1);
-  for (const std::uint32_t divisor : {1U, 2U, 262'139U, 35'913'719U, 1U << 31, UINT32_MAX}) {
-    const Modulo modulo(divisor);
-    const std::uint32_t last_multiple = UINT32_MAX / divisor * divisor;
-    for (const std::uint32_t n :
-         {0U, divisor - 1, divisor, last_multiple - 1, last_multiple, UINT32_MAX}) {
-      EXPECT_EQ(modulo(n), n % divisor) << n << " mod " << divisor;
-    }
-    for (int i = 0; i < 100'000; ++i) {
-      const auto n = static_cast<std::uint32_t>(random());
-      ASSERT_EQ(modulo(n), n % divisor) << n << " mod " << divisor;
-    }
-  }
 }
 
 }  // namespace

@@ -1,11 +1,13 @@
 // The CPU engine against the reference, for every algorithm and instruction set.
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include "kernels/algo/light_hash.h"
-#include "kernels/cpu/engine.h"
 #include "kernels/cpu/kawpow_steps.h"
+#include "kernels/cpu/lanes.h"
+#include "tests/kernels/engine_suite.h"
 #include "tests/support/kawpow_edges.h"
-#include "tests/support/owned_dataset.h"
 #include "tests/support/print.h"
 
 namespace dagmine::test {
@@ -14,22 +16,12 @@ namespace {
 class CpuSearch : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
-    const auto supported = cpu::supported_routines();
-    const auto routines = std::ranges::find(supported, GetParam(), &cpu::Routines::name);
-    if (routines == supported.end()) GTEST_SKIP() << "skipped: this CPU has no " << GetParam();
-    engine = cpu::make_engine(*routines, {.cpu_threads = 2});
-  }
-
-  void load(const Algorithm& algorithm) {
-    engine->load(algorithm, dataset.light(), 0, [](std::string_view, double) {});
+    engine = open_cpu(GetParam(), {.cpu_threads = 2});
+    if (!engine) GTEST_SKIP() << "skipped: this CPU has no " << GetParam();
   }
 
   void expect_next_as_the_reference(const Algorithm& algorithm, const Batch& batch) {
-    std::vector<Solution> expected;
-    for (std::uint64_t nonce = batch.nonces.first; batch.nonces.contains(nonce); ++nonce) {
-      const HashResult result = light_hash(algorithm, dataset.light(), batch.work, nonce);
-      if (batch.work.target.is_met_by(result.final_hash)) expected.push_back({nonce, result});
-    }
+    const std::vector<Solution> expected = reference_search(dataset, batch, algorithm.name);
     EXPECT_FALSE(expected.empty());
     EXPECT_EQ(engine->collect().solutions, expected)
         << algorithm.name << " at height " << batch.work.height;
@@ -42,7 +34,7 @@ class CpuSearch : public testing::TestWithParam<std::string> {
 
 TEST_P(CpuSearch, FindsWhatTheReferenceFindsWithEveryAlgorithm) {
   for (const Algorithm& algorithm : algorithms()) {
-    load(algorithm);
+    load(*engine, dataset, algorithm.name);
     // Several threads' pieces, a carry into the high word, and a last vector that is not full.
     const Batch batch{made_up_work(algorithm, {{1}}, 1000, Target::one_in(8)), {0xffff'fff3, 531}};
     engine->submit(batch);
@@ -54,7 +46,7 @@ TEST_P(CpuSearch, FindsWhatTheReferenceFindsWithEveryAlgorithm) {
 TEST_P(CpuSearch, EachBatchInFlightRunsTheProgramOfItsOwnHeight) {
   for (const Algorithm& algorithm : algorithms()) {
     if (algorithm.family != Family::kawpow) continue;
-    load(algorithm);
+    load(*engine, dataset, algorithm.name);
     const auto batch_at = [&](std::uint64_t height) {
       return Batch{made_up_work(algorithm, {}, height, Target::easiest()), {height, 5}};
     };
@@ -71,6 +63,22 @@ TEST_P(CpuSearch, EachBatchInFlightRunsTheProgramOfItsOwnHeight) {
 
 INSTANTIATE_TEST_SUITE_P(Cpu, CpuSearch, testing::Values("portable", "avx2", "avx512"),
                          [](const auto& instance) { return instance.param; });
+
+TEST(Modulo, IsExactAtTheEdgesAndAtRandom) {
+  std::mt19937 random(1);
+  for (const std::uint32_t divisor : {1U, 2U, 262'139U, 35'913'719U, 1U << 31, UINT32_MAX}) {
+    const cpu::Modulo modulo(divisor);
+    const std::uint32_t last_multiple = UINT32_MAX / divisor * divisor;
+    for (const std::uint32_t n :
+         {0U, divisor - 1, divisor, last_multiple - 1, last_multiple, UINT32_MAX}) {
+      EXPECT_EQ(modulo(n), n % divisor) << n << " mod " << divisor;
+    }
+    for (int i = 0; i < 100'000; ++i) {
+      const auto n = static_cast<std::uint32_t>(random());
+      ASSERT_EQ(modulo(n), n % divisor) << n << " mod " << divisor;
+    }
+  }
+}
 
 TEST(CpuSteps, MathHoldsAtOperandsThatVectorsRarelyReach) {
   for (const auto& [math, a, b, result] : kawpow_math_edges) {

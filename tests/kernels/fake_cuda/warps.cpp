@@ -48,8 +48,9 @@ void arrive_and_wait(Barrier& barrier) {
   const unsigned generation = barrier.generation;
   ++barrier.arrived;
   barrier.release_if_full();
-  while (barrier.generation == generation)
+  while (barrier.generation == generation) {
     current->scheduler = std::move(current->scheduler).resume();
+  }
 }
 
 void leave(Barrier& barrier) {

@@ -56,8 +56,9 @@ TEST_F(Recovery, PlansSmallerPiecesWhenAPromisedBufferIsRefused) {
 
 TEST_F(Recovery, PlansSmallerPiecesWhenTheRefusalComesAfterTheAllocation) {
   runtime->before_compiling = [](gpu::Source& source) {
-    if (source.text.find("#define SEGMENTS 1u") != std::string::npos)
+    if (source.text.find("#define SEGMENTS 1u") != std::string::npos) {
       throw gpu::OutOfMemory("late");
+    }
   };
   EXPECT_EQ(load_small().segment_bytes.size(), 2);
 }

@@ -64,8 +64,9 @@ TEST(Windows, DrawReadsInProportionToTheirMultiprocessors) {
   std::mt19937 random(1);
   for (int i = 0; i < 1'000'000; ++i) {
     const auto page = static_cast<std::uint32_t>(random() % pages);
-    for (std::size_t w = 0; w < 3; ++w)
+    for (std::size_t w = 0; w < 3; ++w) {
       reads[w] += page - windows[w].home.first < windows[w].home.count ? 1 : 0;
+    }
   }
   EXPECT_EQ(reads[0] + reads[1] + reads[2], 1'000'000);
   EXPECT_NEAR(reads[0], 500'000, 2000);
