@@ -177,8 +177,9 @@ Json parse_document(std::string_view bytes) {
   if (bytes.size() > max_file_bytes) throw Error("larger than 1 MiB, the limit for a config");
   const std::string text = Cleaner(with_plain_line_ends(to_utf8(bytes))).clean();
   const std::size_t last = text.find_last_not_of(" \n");
-  if (last == npos)
+  if (last == npos) {
     throw Error("empty; a config is a JSON object with \"algorithm\" and \"pools\"");
+  }
   try {
     return Json::parse(text);
   } catch (const Json::parse_error& error) {

@@ -88,15 +88,17 @@ class Expander {
     const std::string kind = normal_name(reference.substr(0, colon));
     const std::string name(pool::trimmed(colon == npos ? "" : reference.substr(colon + 1)));
     if (kind == "hostname" && colon == npos) return surroundings_.host_name;
-    if (kind == "env" && is_variable_name(name))
+    if (kind == "env" && is_variable_name(name)) {
       return std::bind_front(surroundings_.variable, name);
+    }
     if (kind == "file" && !name.empty()) return std::bind_front(surroundings_.file, name);
     refuse_form();
   }
 
   std::string value_of(const std::string& reference) {
-    if (++count_ > max_references)
+    if (++count_ > max_references) {
       throw std::invalid_argument("a config has at most 1024 references");
+    }
     const auto source = source_of(reference);
     return blaming<std::invalid_argument>("${" + pool::printable(reference) + "}", [&] {
       const std::string whole = source();

@@ -28,7 +28,7 @@ const Api& api() {
 
 void check(CUresult result, std::string_view action) {
   if (result == CUDA_SUCCESS) return;
-  if (result == CUDA_ERROR_OUT_OF_MEMORY) throw gpu::OutOfMemory(describe(api(), result, action));
+  if (result == CUDA_ERROR_OUT_OF_MEMORY) throw OutOfMemory(describe(api(), result, action));
   throw DeviceError(describe(api(), result, action));
 }
 

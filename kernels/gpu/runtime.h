@@ -13,8 +13,6 @@
 
 namespace dagmine::gpu {
 
-using dagmine::OutOfMemory;
-
 struct CompileError : DeviceError {
   using DeviceError::DeviceError;
 };

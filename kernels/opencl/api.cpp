@@ -16,7 +16,7 @@ void check(cl_int result, std::string_view action) {
   const std::string message = fmt::format("OpenCL failed to {}: error {}", action, result);
   if (result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_INVALID_BUFFER_SIZE ||
       result == CL_OUT_OF_HOST_MEMORY) {
-    throw gpu::OutOfMemory(message);
+    throw OutOfMemory(message);
   }
   throw DeviceError(message);
 }

@@ -93,8 +93,9 @@ Table sizes_table(const Results& results) {
   for (const Series& series : results.series) {
     const std::size_t column = table.columns.size();
     std::string title = label_of(series, results);
-    if (title.find(series.device.backend) == std::string::npos)
+    if (title.find(series.device.backend) == std::string::npos) {
       title += ", " + series.device.backend;
+    }
     table.columns.push_back({title});
     for (const Point& point : series.points) {
       auto& row = rows[point.dag_bytes];
@@ -118,8 +119,9 @@ Table groups_table(const Results& results) {
   groups.erase(0);
 
   Table table{.columns = {{"Device", true}, {"DAG size"}, {"In flight"}}};
-  for (const std::uint32_t group : groups)
+  for (const std::uint32_t group : groups) {
     table.columns.push_back({fmt::format("Group {}", group)});
+  }
   for (const Series& series : results.series) {
     const std::string label = results.series.size() > 1 ? label_of(series, results) : "";
     std::map<std::pair<std::uint64_t, std::uint32_t>, std::vector<std::string>> rows;

@@ -107,8 +107,9 @@ int run_command_line(std::span<const CommandEntry> commands, const std::string& 
     std::cerr << app.help();
     return 2;
   }
-  if (implies_first_command(arguments.front()))
+  if (implies_first_command(arguments.front())) {
     arguments.insert(arguments.begin(), commands[0].name);
+  }
   const std::vector<CommandHelp> help = describe(app);
   if (arguments.front() == "--print") {
     std::cout << reference_text(arguments.size() == 2 ? arguments[1] : "", help);

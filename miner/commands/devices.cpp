@@ -49,8 +49,9 @@ Json device_json(const DeviceInfo& device) {
 void print_json(const Inventory& inventory) {
   Json json;
   json["devices"] = Json::array();
-  for (const Device& device : inventory.devices)
+  for (const Device& device : inventory.devices) {
     json["devices"].push_back(device_json(device.info));
+  }
   json["notes"] = inventory.notes;
   std::cout << json.dump(2, ' ', true, Json::error_handler_t::replace) << '\n';
 }

@@ -146,8 +146,9 @@ std::vector<std::string> translate_habits(
   Words words = read_words(std::span(arguments).subspan(1), takes_value);
   const bool wants_cuda = take(words, "-U").has_value();
   const bool wants_opencl = take(words, "-G").has_value();
-  if (wants_cuda != wants_opencl)
+  if (wants_cuda != wants_opencl) {
     words.insert(words.begin(), {"--backend", wants_cuda ? "cuda" : "opencl"});
+  }
 
   std::vector<std::string> translated{arguments[0] == "run" ? divert_run(words) : arguments[0]};
   refuse_foreign_flags(words);

@@ -127,8 +127,9 @@ std::string fish_completion(const Commands& commands) {
       for (const std::string& name : flag.names) {
         text += name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1);
       }
-      if (!flag.value_name.empty())
+      if (!flag.value_name.empty()) {
         text += takes_path(flag) ? " -r" : " -x -a " + quoted(choices_of(flag));
+      }
       text += " -d " + quoted(flag.help) + "\n";
     }
   }

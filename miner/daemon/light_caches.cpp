@@ -22,8 +22,9 @@ void LightCaches::want_next(const DatasetId& id) {
 void LightCaches::add(const DatasetId& id, LightCachePtr cache) {
   std::erase_if(entries_, [&](const Entry& entry) { return entry.id == id; });
   entries_.push_back({id, std::move(cache)});
-  if (entries_.size() > kept)
+  if (entries_.size() > kept) {
     entries_.erase(entries_.begin() + (entries_.front().id == wanted_ ? 1 : 0));
+  }
 }
 
 LightCachePtr LightCaches::find(const DatasetId& id) const {

@@ -68,8 +68,9 @@ Sensors::Sensors(const std::string& pci_address, const std::string& library,
 std::optional<double> Sensors::read_celsius() const {
   if (!nvml_) return hwmon_.empty() ? std::nullopt : read_number(hwmon_ / "temp1_input", 1e3);
   unsigned celsius = 0;
-  if (!call(*nvml_, "nvmlDeviceGetTemperature", card_, core_temperature, &celsius))
+  if (!call(*nvml_, "nvmlDeviceGetTemperature", card_, core_temperature, &celsius)) {
     return std::nullopt;
+  }
   return celsius;
 }
 

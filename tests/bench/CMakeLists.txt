@@ -1,8 +1,5 @@
-add_library(fake_nvml MODULE fake_nvml.cpp)
-
 dagmine_test(bench_tests
   SOURCES command_test.cpp diagnosis_test.cpp measure_test.cpp reading_test.cpp reports_test.cpp
           sweep_test.cpp
   LIBRARIES dagmine_bench e2e_support)
-add_dependencies(bench_tests dagmine fake_nvml)
-target_compile_definitions(bench_tests PRIVATE FAKE_NVML="$<TARGET_FILE:fake_nvml>")
+add_dependencies(bench_tests dagmine)

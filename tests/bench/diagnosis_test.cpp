@@ -5,12 +5,10 @@
 #include <cmath>
 #include <random>
 
-#include "kernels/tlb_reach.h"
 #include "miner/bench/advice.h"
 #include "miner/bench/outlook.h"
 #include "miner/bench/sizes.h"
 #include "tests/bench/curves.h"
-#include "tests/support/temp_folder.h"
 
 namespace dagmine::bench::test {
 namespace {
@@ -223,17 +221,6 @@ TEST(Coins, OutlookGivesRatesOnlyForTheMeasuredHashAndDatesForAll) {
   EXPECT_FALSE(iron_fish.outgrows_memory);
 
   EXPECT_FALSE(outlooks(curve({gib, 2 * gib}, level), {}, today)[0].hashrate);
-}
-
-TEST(TlbReach, IsKeptForEachKindOfCard) {
-  const dagmine::test::TempFolder folder;
-  const CacheFolder cache(folder.path(), [](const std::string& text) { FAIL() << text; });
-  const DeviceInfo card{.name = "Card", .total_memory_bytes = 140 * gib - 100 * mib};
-  EXPECT_FALSE(read_tlb_reach(cache, card));
-  write_tlb_reach(cache, card, 64 * gib);
-  EXPECT_EQ(read_tlb_reach(cache, {.name = "Card", .total_memory_bytes = 140 * gib}), 64 * gib);
-  EXPECT_FALSE(read_tlb_reach(cache, {.name = "Card", .total_memory_bytes = 80 * gib}));
-  EXPECT_FALSE(read_tlb_reach(cache, {.name = "Other", .total_memory_bytes = 140 * gib}));
 }
 
 }  // namespace

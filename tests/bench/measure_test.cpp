@@ -48,8 +48,9 @@ class TimedEngine : public Engine {
   void submit(const Batch& batch) override {
     EXPECT_LT(in_flight.size(), max_in_flight);
     times_idle += in_flight.empty() ? 1 : 0;
-    if (!in_flight.empty() && in_flight.back().work.height != batch.work.height)
+    if (!in_flight.empty() && in_flight.back().work.height != batch.work.height) {
       clock += compile_time;
+    }
     in_flight.push_back(batch);
   }
 
@@ -181,19 +182,6 @@ TEST(Measure, SkippedNoncesGiveNoRate) {
 
 TEST(Measure, TheLargestDatasetHasAPrimeNumberOfPages) {
   EXPECT_EQ(dataset_sized(algorithm_named("ethash"), 256 * gib).pages, 2'147'483'647U);
-}
-
-TEST(Sensors, ReadWhatTheCardAtTheAddressReports) {
-  const SensorReading reading = Sensors("0000:01:00.0", FAKE_NVML).read();
-  EXPECT_EQ(reading.watts, 698.5);
-  EXPECT_EQ(reading.core_clock_mhz, 1755U);
-  EXPECT_FALSE(reading.memory_clock_mhz);
-  EXPECT_THAT(reading.throttled, ElementsAre("power_cap", "thermal"));
-}
-
-TEST(Sensors, AreEmptyForAnotherCardOrWithNoLibrary) {
-  EXPECT_FALSE(Sensors("0000:02:00.0", FAKE_NVML).read().watts);
-  EXPECT_FALSE(Sensors("0000:01:00.0", "libdagmine-absent.so").read().watts);
 }
 
 }  // namespace

@@ -138,7 +138,8 @@ int main(int argc, char** argv) {
   using namespace dagmine;
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   const std::string role = argc == 3 && arguments[0] == worker_command ? arguments[1] : "";
-  if (role != mining_role && (role != list_role || test::fake_cards().empty()))
+  if (role != mining_role && (role != list_role || test::fake_cards().empty())) {
     run_program(arguments);
+  }
   test::serve(role);
 }

@@ -75,8 +75,9 @@ TEST_F(Healing, ASmallCardSitsOutAnOversizeJobAndComesBack) {
   ASSERT_TRUE(earns_shares(1));
   pool.set_epoch(epoch_data(algorithm, 0));
   ASSERT_TRUE(earns_shares(0));
-  for (const json& device : {daemon->device(0), daemon->device(1)})
+  for (const json& device : {daemon->device(0), daemon->device(1)}) {
     EXPECT_EQ(device["restarts"], 0);
+  }
   expect_clean_end();
 }
 

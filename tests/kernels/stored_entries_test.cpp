@@ -41,5 +41,14 @@ TEST_F(StoredEntries, ReachIsRecalledForItsOwnMemorySizeAlone) {
   EXPECT_EQ(read_tlb_reach(folder, card), std::nullopt);
 }
 
+TEST_F(StoredEntries, ReachIsKeptForEachKindOfCard) {
+  const DeviceInfo measured{.name = "Card", .total_memory_bytes = 140 * gib - 100 * mib};
+  EXPECT_FALSE(read_tlb_reach(folder, measured));
+  write_tlb_reach(folder, measured, 64 * gib);
+  EXPECT_EQ(read_tlb_reach(folder, {.name = "Card", .total_memory_bytes = 140 * gib}), 64 * gib);
+  EXPECT_FALSE(read_tlb_reach(folder, {.name = "Card", .total_memory_bytes = 80 * gib}));
+  EXPECT_FALSE(read_tlb_reach(folder, {.name = "Other", .total_memory_bytes = 140 * gib}));
+}
+
 }  // namespace
 }  // namespace dagmine::test

@@ -74,8 +74,9 @@ TEST(Claymore, StatsHaveTheLayoutThatMonitorsRead) {
                                   "61;45;63;50", "pool.example:4444", "0;0;0;0"])");
   expected[0] = "dagmine-" + std::string(version());
   EXPECT_EQ(result_of("miner_getstat1"), expected);
-  for (const char* more : {"30;24", "1;0", "0;0", "0;0", "0;0", "0;0", "1;10"})
+  for (const char* more : {"30;24", "1;0", "0;0", "0;0", "0;0", "0;0", "1;10"}) {
     expected.push_back(more);
+  }
   EXPECT_EQ(result_of("miner_getstat2"), expected);
 
   json detail = result_of("miner_getstatdetail");

@@ -61,8 +61,9 @@ Lines variants_of(const std::string& line) {
   const Json leaves = message.flatten();
   std::set<std::string> places{"/id", "/result", "/error", "/params"};
   for (const auto& leaf : leaves.items()) {
-    for (Json::json_pointer at(leaf.key()); !at.empty(); at.pop_back())
+    for (Json::json_pointer at(leaf.key()); !at.empty(); at.pop_back()) {
       places.insert(at.to_string());
+    }
   }
   const Json values =
       Json::parse(R"([null, true, 4, -1.5, 1e300, "4", "", [], [[], {}], {"a": 1}])");

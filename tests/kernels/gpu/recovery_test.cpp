@@ -31,7 +31,7 @@ class Recovery : public testing::Test {
 
   void refuse_buffers_above(std::uint64_t size_bytes) {
     runtime->before_allocating = [size_bytes](std::uint64_t asked) {
-      if (asked > size_bytes) throw gpu::OutOfMemory("refused");
+      if (asked > size_bytes) throw OutOfMemory("refused");
     };
   }
 
@@ -57,7 +57,7 @@ TEST_F(Recovery, PlansSmallerPiecesWhenAPromisedBufferIsRefused) {
 TEST_F(Recovery, PlansSmallerPiecesWhenTheRefusalComesAfterTheAllocation) {
   runtime->before_compiling = [](gpu::Source& source) {
     if (source.text.find("#define SEGMENTS 1u") != std::string::npos) {
-      throw gpu::OutOfMemory("late");
+      throw OutOfMemory("late");
     }
   };
   EXPECT_EQ(load_small().segment_bytes.size(), 2);
