@@ -99,7 +99,7 @@ TEST(Hash, TheLightCacheAndTheMiningKernelBothGiveTheReferenceAnswer) {
 TEST(Demo, CrossesPeriodsAndAnEpochWithNoShareRejectedOrInvalid) {
   Program program(
       "demo -a kawpow-tiny --height 7464 --blocks-per-job 3 --job-interval 0.1 --backend cpu "
-      "--hashes-per-share 4096 --cpu-threads 1 --api-bind off --duration 600");
+      "--hashes-per-share 1024 --cpu-threads 1 --api-bind off --duration 600");
   ASSERT_TRUE(program.logs("dataset of kawpow-tiny epoch 1"));
   ASSERT_TRUE(eventually([&] {
     // Shares of the old epoch may still be on their way, but not as many as these.
