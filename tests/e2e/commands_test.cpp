@@ -100,11 +100,13 @@ TEST(Demo, CrossesPeriodsAndAnEpochWithNoShareRejectedOrInvalid) {
   Program program(
       "demo -a kawpow-tiny --height 7464 --blocks-per-job 3 --job-interval 0.1 --backend cpu "
       "--hashes-per-share 1024 --cpu-threads 1 --api-bind off --duration 600");
-  ASSERT_TRUE(program.logs("dataset of kawpow-tiny epoch 1"));
+  // Without the device's name, this would match the line that prepares the dataset, too.
+  const std::string switched = "cpu:0: dataset of kawpow-tiny epoch 1";
+  ASSERT_TRUE(program.logs(switched));
   ASSERT_TRUE(eventually([&] {
     // Shares of the old epoch may still be on their way, but not as many as these.
     const std::string log = program.log();
-    std::size_t at = log.find("dataset of kawpow-tiny epoch 1");
+    std::size_t at = log.find(switched);
     for (int shares = 0; shares < 70 && at != std::string::npos; ++shares) {
       at = log.find("share accepted", at + 1);
     }
