@@ -48,6 +48,7 @@ struct Api {
   DAGMINE_IMPORT(cuStreamDestroy);
   DAGMINE_IMPORT(cuStreamQuery);
   DAGMINE_IMPORT(cuStreamSynchronize);
+  DAGMINE_IMPORT(cuStreamWriteValue32);
   DAGMINE_IMPORT(cuLaunchKernel);
   DAGMINE_IMPORT(cuLaunchCooperativeKernel);
 };

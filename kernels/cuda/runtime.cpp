@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "kernels/cuda/compiler.h"
+#include "kernels/cuda/end_marker.h"
 #include "kernels/cuda/memory.h"
 
 namespace dagmine::cuda {
@@ -155,13 +156,20 @@ class Stream final : public gpu::Stream {
     }
     check(static_cast<const Module&>(kernel).launch(threads, stream_, pointers.data()),
           "launch a kernel");
+    end_.mark(stream_);
   }
 
   [[nodiscard]] bool has_ended() const override {
+    if (end_.is_reached()) return true;
+    // Only the driver knows of a fault, so it is still asked: every 8 ms while a batch is overdue.
+    constexpr std::uint32_t looks_per_query = 32;
+    if (end_.is_expected() && ++early_looks_ % looks_per_query != 0) return false;
     return api().cuStreamQuery(stream_) != CUDA_ERROR_NOT_READY;
   }
 
-  void wait() override { check(api().cuStreamSynchronize(stream_), "run a kernel"); }
+  void wait() override {
+    if (!end_.is_reached()) check(api().cuStreamSynchronize(stream_), "run a kernel");
+  }
 
  private:
   static std::uint64_t value_of(std::uint64_t number) { return number; }
@@ -170,6 +178,8 @@ class Stream final : public gpu::Stream {
   }
 
   CUstream stream_ = nullptr;
+  EndMarker end_;
+  mutable std::uint32_t early_looks_ = 0;
 };
 
 class Runtime final : public gpu::Runtime {

@@ -75,7 +75,7 @@ class Stream : Uncopyable {
   /// Runs at least `threads` threads, in whole work-groups.
   virtual void launch(const Kernel& kernel, std::uint64_t threads,
                       std::span<const Argument> arguments) = 0;
-  /// Whether `wait` would return at once.
+  /// Whether `wait` would return at once. A fault may take a few dozen calls to show.
   [[nodiscard]] virtual bool has_ended() const = 0;
   /// Returns when all that was launched has ended.
   virtual void wait() = 0;

@@ -57,7 +57,6 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice) { return CUDA_SUCCESS; }
 CUresult cuCtxSetCurrent(CUcontext) { return CUDA_SUCCESS; }
 CUresult cuStreamCreate(CUstream*, unsigned) { return CUDA_SUCCESS; }
 CUresult cuFuncSetAttribute(CUfunction, CUfunction_attribute, int) { return CUDA_SUCCESS; }
-CUresult cuStreamQuery(CUstream) { return CUDA_SUCCESS; }
 CUresult cuStreamDestroy(CUstream) { return CUDA_SUCCESS; }
 CUresult cuMemRelease(CUmemGenericAllocationHandle) { return CUDA_SUCCESS; }
 CUresult cuMemHostAlloc(void** memory, size_t size, unsigned) { return give(memory, std::malloc(size)); }
@@ -165,8 +164,19 @@ CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char*)
   return give(function, static_cast<CUfunction>(dlsym(module, "shim_entry")));
 }
 
-CUresult cuStreamSynchronize(CUstream) {
+CUresult cuStreamQuery(CUstream) {
+  ++fake_card().stream_queries;
   return result_of(!fake_card().has_faulted, CUDA_ERROR_ILLEGAL_ADDRESS);
+}
+
+CUresult cuStreamSynchronize(CUstream stream) {
+  return cuStreamQuery(stream);
+}
+
+CUresult cuStreamWriteValue32(CUstream, CUdeviceptr address, cuuint32_t value, unsigned) {
+  if (!fake_card().can_write_values) return CUDA_ERROR_NOT_SUPPORTED;
+  if (!fake_card().has_faulted) std::memcpy(host(address), &value, sizeof value);
+  return CUDA_SUCCESS;
 }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned, unsigned, unsigned threads,

@@ -12,11 +12,13 @@ struct FakeCard {
   std::uint64_t page_bytes = 4096;              ///< Of virtual memory management.
   bool can_map = false;
   bool can_cooperate = true;
+  bool can_write_values = true;
   unsigned lost_blocks = 0;  ///< Of a cooperative launch, which never run.
   bool has_faulted = false;  ///< Every wait then fails, as after an illegal access.
 
   std::uint64_t used_bytes = 0;
   int compilations = 0;
+  int stream_queries = 0;  ///< Waits count too.
 };
 
 FakeCard& fake_card();

@@ -113,6 +113,28 @@ TEST_F(FakeCuda, KawpowHoldsWithEightCopiesOfItsTableInGroupsThatGoRound) {
   EXPECT_EQ(found, reference_search(dataset, {batch.work, {2500, 200}}, "kawpow"));
 }
 
+TEST_F(FakeCuda, AsksTheDriverWhetherABatchHasEndedOnlyIfItCannotMarkTheEnd) {
+  const auto engine = open();
+  load(*engine, dataset);
+  const Batch batch = every_hash(0, 3);
+  for (const bool can_mark : {true, false}) {
+    fake_card().can_write_values = can_mark;
+    fake_card().stream_queries = 0;
+    EXPECT_EQ(search(*engine, batch).solutions, reference_search(dataset, batch));
+    EXPECT_EQ(fake_card().stream_queries == 0, can_mark);
+  }
+}
+
+TEST_F(FakeCuda, SeesAnEndAtOnceWhenTheDriverRefusesToMarkIt) {
+  fake_card().can_write_values = false;
+  const auto runtime = open_runtime(Backend::cuda, true);
+  const auto kernel = runtime->compile(
+      {.text = "extern \"C\" __global__ void idle() {}", .entry = "idle", .group_size = 32});
+  const auto stream = runtime->open_stream();
+  stream->launch(*kernel, 32, {});
+  EXPECT_TRUE(stream->has_ended());
+}
+
 TEST_F(FakeCuda, NamesAFault) {
   const auto engine = open();
   load(*engine, dataset);
