@@ -11,6 +11,7 @@ namespace dagmine {
 inline constexpr std::uint64_t kib = 1024;
 inline constexpr std::uint64_t mib = 1024 * kib;
 inline constexpr std::uint64_t gib = 1024 * mib;
+inline constexpr std::uint64_t huge_page_bytes = 2 * mib;  ///< Of the host.
 
 /// "128 MiB", "4.28 GiB".
 std::string format_size(std::uint64_t size_bytes);

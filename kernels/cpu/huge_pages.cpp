@@ -11,8 +11,6 @@
 namespace dagmine::cpu {
 namespace {
 
-constexpr std::size_t huge_page_bytes = 2 * mib;
-
 void* map(std::size_t size_bytes, int flags) {
   return mmap(nullptr, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1,
               0);

@@ -77,6 +77,37 @@ TEST(LightCache, CrossesAChannelAndCannotBeChanged) {
   EXPECT_EQ(mmap(nullptr, 64, PROT_WRITE, MAP_SHARED, received.fd(), 0), MAP_FAILED);
 }
 
+std::uint64_t shared_bytes_in_huge_pages() {
+  std::ifstream memory("/proc/self/smaps_rollup");
+  std::uint64_t size_kib = 0;
+  for (std::string word; memory >> word;) {
+    if (word == "ShmemPmdMapped:") memory >> size_kib;
+  }
+  return size_kib * kib;
+}
+
+bool memory_files_can_have_huge_pages() {
+  constexpr std::size_t size_bytes = 4 * mib;
+  void* const file =
+      mmap(nullptr, size_bytes, PROT_READ, MAP_SHARED | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+  void* const room = mmap(nullptr, 2 * size_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* start = room;
+  std::size_t space = 2 * size_bytes;
+  std::align(2 * mib, size_bytes, start, space);
+  mremap(file, size_bytes, size_bytes, MREMAP_MAYMOVE | MREMAP_FIXED, start);
+  const bool granted = madvise(start, size_bytes, /*MADV_COLLAPSE*/ 25) == 0;
+  munmap(room, 2 * size_bytes);
+  return granted;
+}
+
+TEST(LightCache, LiesInHugePagesAndKeepsEveryRow) {
+  const DatasetSpec spec{.cache_rows = 70'001, .pages = 7, .parents = 1};  // 4.3 MiB.
+  const LightCache cache = LightCache::obtain(spec, {});
+  EXPECT_TRUE(std::ranges::equal(cache.dataset().cache, test::OwnedDataset(spec).light().cache));
+  if (!memory_files_can_have_huge_pages()) GTEST_SKIP() << "skipped: Linux gives no huge pages";
+  EXPECT_EQ(shared_bytes_in_huge_pages(), 4 * mib);
+}
+
 TEST(Verifier, PassesOnlyWhatTheReferenceComputes) {
   const pool::JobPtr job = test::shared(test::tiny_job(1));
   const auto cache =
