@@ -16,7 +16,7 @@ namespace dagmine::gpu {
 struct SearchShape {
   std::uint32_t group_size = 0;
   std::uint32_t hashes_in_flight = 0;
-  /// A new job waits for at most two batches, and each costs the host up to 0.1 ms.
+  /// A new job waits for at most two batches, and each costs the host up to 0.2 ms.
   std::uint32_t batch_microseconds = 4500;
 
   bool operator==(const SearchShape&) const = default;
