@@ -1,7 +1,6 @@
 #include "config/document.h"
 
 #include <algorithm>
-#include <array>
 #include <boost/locale/encoding_utf.hpp>
 #include <set>
 #include <vector>
@@ -50,11 +49,6 @@ std::string with_plain_line_ends(std::string_view text) {
 [[noreturn]] void fail_at(std::string_view text, std::size_t place, const std::string& cause) {
   const auto line = 1 + std::ranges::count(text.substr(0, place), '\n');
   throw Error("line " + std::to_string(line) + ": " + cause);
-}
-
-bool has_typographic_quote(std::string_view text) {
-  constexpr std::array quotes{"\u2018", "\u2019", "\u201c", "\u201d", "\u201e", "\u00ab", "\u00bb"};
-  return std::ranges::any_of(quotes, [text](const char* each) { return text.find(each) != npos; });
 }
 
 /// Blanks what JSON does not allow but people write, so that every line keeps its number. It also
@@ -116,7 +110,7 @@ class Cleaner {
       fail("single quotes; use double ones (\")");
     } else if (letter == '\0') {
       fail("a zero byte; this is not a text file");
-    } else if (has_typographic_quote(rest().substr(0, 3))) {
+    } else if (pool::has_typographic_quote(rest().substr(0, 3))) {
       fail(plain_quotes);
     }
     previous_ = start;
@@ -131,7 +125,7 @@ class Cleaner {
     }
     std::string token = text_.substr(at_, end + 1 - at_);
     if (end >= text_.size() || text_[end] != '"') {
-      fail(has_typographic_quote(line()) ? plain_quotes : "a string is not closed with \"");
+      fail(pool::has_typographic_quote(line()) ? plain_quotes : "a string is not closed with \"");
     }
     // A tab comes along with a value pasted from a table.
     std::ranges::replace(token, '\t', ' ');

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 
 #include "config/config.h"
 #include "config/document.h"
+#include "config/key_advice.h"
 #include "config/options.h"
 #include "config/paths.h"
 #include "config/pools.h"
@@ -17,34 +17,6 @@ namespace {
 
 using Json = nlohmann::json;
 using Names = std::vector<std::string>;
-
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-      diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
-/// What to write instead of an unknown key.
-std::string advice_on(const std::string& key, const Names& known) {
-  const auto distance = [&](const std::string& name) -> std::size_t {
-    return key.size() > 2 && name.starts_with(key) ? 1 : edit_distance(key.substr(0, 64), name);
-  };
-  const std::string& nearest = *std::ranges::min_element(known, {}, distance);
-  if (distance(nearest) <= 2) return "did you mean \"" + nearest + "\"?";
-  for (const Option& option : options()) {
-    if (option.key.ends_with("." + key)) return "did you mean " + std::string(option.key) + "?";
-  }
-  std::string advice = "the keys here are ";
-  for (const std::string& name : known) advice += name + (name == known.back() ? "" : ", ");
-  return advice;
-}
 
 [[noreturn]] void refuse_type(const Json& value, const std::string& wanted) {
   const std::string type = value.type_name();
@@ -63,7 +35,8 @@ std::map<std::string, const Json*> members_of(const Json& object, const std::str
   for (const auto& [key, value] : object.items()) {
     const std::string name = normal_name(key);
     if (std::ranges::count(known, name) == 0) {
-      throw Error(prefix + pool::printable(key, 40) + ": unknown key; " + advice_on(name, known));
+      throw Error(prefix + pool::printable(key, 40) + ": unknown key; " +
+                  advice_on_key(name, known));
     }
     members[name] = &value;
   }

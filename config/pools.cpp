@@ -2,45 +2,26 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <stdexcept>
 #include <system_error>
-#include <vector>
 
 #include "config/config.h"
+#include "config/placeholder.h"
 #include "kernels/algo/coins.h"
 #include "pool/text.h"
 
 namespace dagmine::config {
 namespace {
 
-/// Whether `text` is made only of the words with which help pages stand in for a wallet.
-bool is_filler(std::string_view text) {
-  std::vector<std::string_view> words{"wallet", "address", "addr",   "your",  "my",     "the",
-                                      "here",   "put",     "insert", "enter", "public", "user",
-                                      "name",   "account", "0x",     "_",     "-",      " "};
-  for (const Coin& coin : coins()) words.push_back(coin.ticker);
-  words.insert(words.end(), {"eth", "coin"});
-  return text.empty() || std::ranges::any_of(words, [text](std::string_view word) {
-           return text.starts_with(word) && is_filler(text.substr(word.size()));
-         });
-}
-
-/// Such as WALLET, 0xYourAddress.rig1, <wallet> or %WAL%. No address has these forms, and an
-/// account may well be called "user" or "my-wallet-7".
-bool is_placeholder(std::string_view user) {
-  const std::string account = pool::lower_case(user.substr(0, user.find_first_of("./")));
-  if (account.starts_with('$') || account.find_first_of("<[{%") == 0) return true;
-  const auto has = [&](const char* word) { return account.find(word) != std::string::npos; };
-  return account.size() <= 40 && (has("wallet") || has("address") || has("your")) &&
-         is_filler(account);
-}
-
 /// The mistakes with which a rig would mine for nobody.
 void check_login(const pool::Settings& settings, const std::string& name) {
   const std::string advice = R"(: give your wallet or account as --user, or as "user")";
   if (settings.user.empty() && !settings.url.is_http) throw Error(name + " has no user" + advice);
+  // A shell leaves them in a line that was pasted from a web page.
+  if (pool::has_typographic_quote(account_of(settings.user))) {
+    throw Error(name + " has typographic quotes in its user; leave them out");
+  }
   if (is_placeholder(settings.user)) {
     throw Error(name + " has the placeholder " + pool::in_quotes(settings.user) + " as its user" +
                 advice);

@@ -63,6 +63,12 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+bool has_typographic_quote(std::string_view text) {
+  constexpr std::array quotes{"\u2018", "\u2019", "\u201c", "\u201d", "\u201e", "\u00ab", "\u00bb"};
+  return std::ranges::any_of(
+      quotes, [text](const char* each) { return text.find(each) != std::string_view::npos; });
+}
+
 bool is_decimal(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }

@@ -18,6 +18,8 @@ std::string in_quotes(std::string_view text);
 std::string_view trimmed(std::string_view text);
 /// Changes only A to Z.
 std::string lower_case(std::string_view text);
+/// The kinds that word processors put in place of plain ones.
+bool has_typographic_quote(std::string_view text);
 /// These two are false for an empty text.
 bool is_decimal(std::string_view text);
 bool is_hex(std::string_view text);

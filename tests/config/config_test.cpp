@@ -141,6 +141,11 @@ TEST(ConfigFile, ErrorsNameTheKeyOrLineAndTheCauseButNoPassword) {
       {R"({"algoritm": 1})", R"(algoritm: unknown key; did you mean "algorithm"?)"},
       {R"({"pools": [{"pass": "secret"}]})", R"(pools[0].pass: unknown key; did you mean "passw)"},
       {R"({"backend": 1})", "did you mean devices.backend?"},
+      {R"({"pools": [{"Wallet": 1}]})", "pools[0].Wallet: unknown key; did you mean pools[].user?"},
+      {R"({"worker": 1})", "did you mean pools[].worker?"},
+      {R"({"devices": {"tstop": 1}})", "did you mean devices.stop_temperature?"},
+      {R"({"log_file": 1})", "did you mean log.file?"},
+      {R"({"api-port": 1})", "did you mean api.claymore_bind?"},
       {R"({"log": {"\u001b[2J": 1}})", "log.\\x1b[2J: unknown key; the keys here are level"},
       {"{\"api\": {},\r\n\"API\": {}}", R"(line 2: the key "API" is repeated)"},
       {R"({"pools": {}})", "pools: must be a list"},
@@ -338,17 +343,46 @@ TEST(ConfigService, ATokenIsLongAndNeverShown) {
 
 TEST(ConfigLogin, APlaceholderIsNoWallet) {
   const auto error = [](const std::string& user) { return error_of(two_pools, {.users = {user}}); };
-  for (const char* user : {"WALLET", "wallet.rig1", "YOUR_WALLET_ADDRESS", "0xYourEtcAddress/rig",
-                           "RVN_WALLET", "ADDRESS", "your-account", "<wallet>", "[your wallet].w",
-                           "%WAL%.%WORKER_NAME%", "$WALLET"}) {
+  for (const char* user : {"WALLET",
+                           "wallet.rig1",
+                           "YOUR_WALLET_ADDRESS",
+                           "0xYourEtcAddress/rig",
+                           "RVN_WALLET",
+                           "ADDRESS",
+                           "your-account",
+                           "<wallet>",
+                           "[your wallet].w",
+                           "%WAL%.%WORKER_NAME%",
+                           "$WALLET",
+                           "YOUR_RAVENCOIN_ADDRESS",
+                           "YOUR_ETC_LOGIN",
+                           "PASTE_YOUR_WALLET_HERE",
+                           "0xYourEthereumAddress",
+                           "solo:WALLET",
+                           "RVN:YOUR_ADDRESS.rig",
+                           "WALLET+20",
+                           "0x<wallet>",
+                           "0x...",
+                           "0x\u2026",
+                           "0xXXXX"}) {
     EXPECT_THAT(error(user), HasSubstr("pools[0] (stratum+tcp://a.example:1) has the placeholder"))
         << user;
   }
-  for (const char* user : {"user", "walletguy", "my-wallet-7", "joe.wallet", "yourik", "0x00ff"}) {
+  for (const char* user :
+       {"user", "walletguy", "my-wallet-7", "joe.wallet", "yourik", "0x00ff", "YOURIK_WALLET",
+        "your-wallet-7", "solo:0x00ff", "joe+wallet", "0xavier", "xxx"}) {
     EXPECT_EQ(error(user), "no error") << user;
   }
   EXPECT_THAT(error_of(R"({"coin": "etc", "pools": [{"url": "WALLET.rig:x@h:1"}]})"),
               HasSubstr(R"(placeholder "WALLET.rig" as its user)"));
+}
+
+TEST(ConfigLogin, AWalletHasNoTypographicQuotesButAWorkerMay) {
+  for (const char* user : {"\u201c0x00ff\u201d", "\u2018WALLET.rig1\u2019"}) {
+    EXPECT_THAT(error_of(two_pools, {.users = {user}}),
+                HasSubstr("typographic quotes in its user"));
+  }
+  EXPECT_EQ(error_of(two_pools, {.users = {"0x00ff.Jo\u2019s"}}), "no error");
 }
 
 TEST(ConfigSave, KeepsTheSecretsAndLeavesOutTheDefaults) {
