@@ -1,6 +1,7 @@
 #include "miner/commands/habits.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -8,7 +9,6 @@
 
 #include "config/options.h"
 #include "kernels/algo/epoch.h"
-#include "miner/commands/command_line.h"
 #include "pool/text.h"
 
 namespace dagmine {
@@ -39,17 +39,24 @@ std::string own_name(const std::string& name) {
   return found == synonyms.end() ? name : found->second;
 }
 
-void refuse_overclocking(const std::string& flag) {
+bool is_overclocking(const std::string& flag) {
   std::string name = pool::lower_case(flag);
   std::erase_if(name, [](char letter) { return letter == '-' || letter == '_'; });
-  if (!flag.starts_with('-') ||
-      !is_one_of(name,
-                 {"cclock",    "mclock",   "cclk",       "mclk",       "coff",       "moff",
-                  "coreclock", "memclock", "lockcclock", "lockmclock", "lockcv",     "cv",
-                  "cvddc",     "mvddc",    "pl",         "powlim",     "powerlimit", "fan",
-                  "fanspeed",  "fanmin",   "fanmax",     "tt",         "mt",         "straps"})) {
-    return;
-  }
+  // Each miner spells these in its own way. With one dash, `-wfan1` may name a worker.
+  constexpr std::array stems{"clock",  "clk", "coreoffset", "memoffset", "coffset", "moffset",
+                             "plimit", "fan", "powerlimit", "volt",      "vddc"};
+  const auto is_in_name = [&](const char* stem) { return name.find(stem) != std::string::npos; };
+  if (flag.starts_with("--") && std::ranges::any_of(stems, is_in_name)) return true;
+  return flag.starts_with('-') &&
+         is_one_of(name,
+                   {"cclock",    "mclock",   "cclk",       "mclk",       "coff",       "moff",
+                    "coreclock", "memclock", "lockcclock", "lockmclock", "lockcv",     "cv",
+                    "cvddc",     "mvddc",    "pl",         "powlim",     "powerlimit", "fan",
+                    "fanspeed",  "fanmin",   "fanmax",     "tt",         "mt",         "straps"});
+}
+
+void refuse_overclocking(const std::string& flag) {
+  if (!is_overclocking(flag)) return;
   throw UsageError(
       flag +
       ": dagmine never changes a card's clocks, voltage, power limit or fans; set them "
@@ -139,6 +146,18 @@ std::string divert_run(Words& words) {
 }
 
 }  // namespace
+
+void declare_habits(Flags& flags) {
+  const auto add = [&](const std::string& names, const std::string& help) {
+    // Only a form that was not translated reaches the parser, such as `-UG`.
+    flags.add_switch(names, help,
+                     [names] { throw UsageError(names + ": give it as a word of its own"); });
+  };
+  add("-U,--cuda", "The same as --backend cuda");
+  add("-G,--opencl", "The same as --backend opencl");
+  add("--list-devices", "List the devices, and do not mine");
+  add("-M,--benchmark", "Run the benchmark, and do not mine; a height or an algorithm may follow");
+}
 
 std::vector<std::string> translate_habits(
     const std::vector<std::string>& arguments,

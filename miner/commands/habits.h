@@ -5,7 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "miner/commands/command_line.h"
+
 namespace dagmine {
+
+/// Puts the commonest of them into `run`'s help, and so into the man page and the completions.
+void declare_habits(Flags& flags);
 
 /// The same command line in dagmine's own words; both start with a command. The value of a flag
 /// that `takes_value` is left as it is. Throws UsageError for a flag that would overclock a card,

@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "miner/commands/commands.h"
+#include "miner/commands/habits.h"
 #include "miner/commands/mining_flags.h"
 #include "miner/daemon/daemon.h"
 #include "miner/process/stop_signals.h"
@@ -14,6 +15,7 @@ class RunCommand : public Command {
     mining_flags_.declare(flags);
     flags.add("--duration", "SECONDS", "Stop cleanly after this long",
               [this](const std::string& value) { options_.duration = parse_seconds(value); });
+    declare_habits(flags);
   }
 
   int run() override {

@@ -20,9 +20,12 @@ expect "one dash" \
   "$("$dagmine" check-config -coin rvn -pool h:1 -wal R1 -worker w | jq -r '.pools[0] | .url + .user + .worker')" \
   stratum+tcp://h:1R1w
 
-for flag in --cclock -mclock --lock-cclock --pl --power_limit --fan=70; do
+for flag in --cclock -mclock --lock-cclock --pl --power_limit --fan=70 --gpu-clock --plimit \
+  --oc_fan_speed --core-offset --cclock0; do
   expect $flag "$(refusal "${line[@]}" $flag 100)" "*${flag%=*}: dagmine never changes*nvidia-smi*status 2"
 done
+expect "a worker like such a flag" "$(setting '.pools[0].worker' -wfan1)" '"fan1"'
+expect "joined switches" "$(refusal "${line[@]}" -UG --duration 0.1)" '*a word of its own*status 2'
 
 expect --list-devices "$("$dagmine" "${line[@]}" -proto 2 --list-devices --json --backend cpu | jq -r '.devices[].id')" cpu:0
 small=(--backend cpu --cpu-threads 1 --seconds 0.02 --json "$scratch/bench.json")
@@ -53,6 +56,7 @@ offered() (
 )
 expect "a command" "$(offered de)" 'demo devices'
 expect "a flag of run" "$(offered -a etchash --tst)" '--tstop --tstart'
+expect "another miner's flag" "$(offered --li)" --list-devices
 expect "a flag of bench" "$(offered bench --si)" --sizes
 expect "a value" "$(offered demo --coin r)" rvn
 expect "a file" "$(offered run -c '')" ''
