@@ -15,6 +15,8 @@ namespace {
 constexpr Seconds short_warm_up{0.25};
 // A power cap takes a second to settle the clocks, and the card averages its watts over as long.
 constexpr Seconds long_warm_up{1.0};
+// A change of period that takes longer has left the card idle, waiting for the compiler.
+constexpr Seconds longest_busy_change{0.1};
 constexpr Seconds sample_time{0.06};
 // Three swings of the clock, which an H200 at its power cap makes every 1.2 s.
 constexpr Seconds longest_sampling{3.6};
@@ -164,13 +166,16 @@ Rate rate_of(const std::vector<double>& samples) {
           samples.size()};
 }
 
-Rate rate_over_periods(Search& search, Seconds duration, const Instruments& instruments,
-                       const Progress& progress) {
+Rate rate_over_periods(Search& search, Seconds duration, bool has_power,
+                       const Instruments& instruments, const Progress& progress) {
   const Seconds each = duration == Seconds::zero() ? period_time : duration / periods_measured;
   Rate mean;
   std::vector<double> spreads;
   for (std::uint32_t period = 0; period < periods_measured; ++period) {
+    const Seconds start = instruments.now();
     if (period > 0) search.start_next_period();
+    // A card that has rested outruns its power cap for a moment.
+    if (has_power && instruments.now() - start > longest_busy_change) search.run_for(long_warm_up);
     const Rate rate = rate_of(sample(search, each, steady_samples, instruments,
                                      [&](std::string_view stage, double fraction) {
                                        progress(stage, (period + fraction) / periods_measured);
@@ -217,7 +222,7 @@ Point measure(Engine& engine, const Algorithm& algorithm, const LightDataset& da
   const std::size_t window = first.throttled.empty() ? steady_samples : steady_samples_if_throttled;
   search.catch_up();
   const Rate rate = algorithm.family == Family::kawpow
-                        ? rate_over_periods(search, duration, instruments, progress)
+                        ? rate_over_periods(search, duration, has_power, instruments, progress)
                         : rate_of(sample(search, duration, window, instruments, progress));
   const SensorReading last = instruments.sense();
   search.finish();

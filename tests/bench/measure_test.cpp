@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <deque>
+#include <utility>
 
 #include "kernels/algo/light_hash.h"
 
@@ -107,6 +108,18 @@ TEST(Measure, KawpowsRateIsTheMeanOfTwelvePeriodsWithoutTheWaitsBetweenThem) {
   ASSERT_EQ(point.period_hashrates.size(), 12);
   EXPECT_NEAR(point.period_hashrates[2], 220, 1e-6);
   EXPECT_EQ(engine.height, 333);
+}
+
+TEST(Measure, ACardThatRestedWhileItsProgramCompiledIsWarmedUpAgain) {
+  TimedEngine engine;
+  engine.algorithm = find_algorithm("kawpow");
+  engine.compile_time = Seconds(5);
+  engine.sense = [] { return SensorReading{.watts = 700}; };
+  engine.rate_at = [last = 0.0, rested = 0.0](double time) mutable {
+    if (time - std::exchange(last, time) > 1) rested = time;
+    return time - rested < 0.8 ? 110 : 100;
+  };
+  EXPECT_NEAR(engine.run(Seconds(0.1)).hashrate, 100, 1e-6);
 }
 
 TEST(Measure, AWrongProgramInOnePeriodFailsThePoint) {
