@@ -25,13 +25,12 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 /// A key by its flag's name, by another miner's name for it, or in the wrong object. Empty if it
 /// is none of these.
-std::string key_meant_by(std::string name) {
+std::string key_meant_by(std::string name, bool may_be_of_a_pool) {
   static const std::map<std::string, std::string> of_a_pool{{"url", "url"},
                                                             {"server", "url"},
                                                             {"user", "user"},
                                                             {"username", "user"},
                                                             {"wallet", "user"},
-                                                            {"address", "user"},
                                                             {"login", "user"},
                                                             {"worker", "worker"},
                                                             {"worker_name", "worker"},
@@ -42,11 +41,12 @@ std::string key_meant_by(std::string name) {
                                                             {"tls_fingerprint", "tls.fingerprint"},
                                                             {"tls_ca_file", "tls.ca_file"}};
   std::ranges::replace(name, '-', '_');
-  if (of_a_pool.contains(name)) return "pools[]." + of_a_pool.at(name);
+  if (may_be_of_a_pool && of_a_pool.contains(name)) return "pools[]." + of_a_pool.at(name);
   std::string flag = "--" + name;
   std::ranges::replace(flag, '_', '-');
   for (const Option& option : options()) {
-    if (option.key.ends_with("." + name) || option.flag == flag) return std::string(option.key);
+    if (!option.key.ends_with("." + name) && option.flag != flag) continue;
+    return std::string(option.key) + (name.starts_with("no_") ? ", with the opposite value" : "");
   }
   return "";
 }
@@ -59,9 +59,10 @@ std::string advice_on_key(const std::string& key, const std::vector<std::string>
   };
   const std::string& nearest = *std::ranges::min_element(known, {}, distance);
   if (distance(nearest) <= 2) return "did you mean \"" + nearest + "\"?";
-  if (const std::string meant = key_meant_by(key); !meant.empty()) {
-    return "did you mean " + meant + "?";
-  }
+  const bool may_be_of_a_pool = std::ranges::any_of(
+      known, [](const std::string& name) { return name == "pools" || name == "url"; });
+  const std::string meant = key_meant_by(key, may_be_of_a_pool);
+  if (!meant.empty()) return "did you mean " + meant + "?";
   std::string advice = "the keys here are ";
   for (const std::string& name : known) advice += name + (name == known.back() ? "" : ", ");
   return advice;

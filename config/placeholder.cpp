@@ -1,6 +1,7 @@
 #include "config/placeholder.h"
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <vector>
 
@@ -37,33 +38,44 @@ std::string spaced_words(std::string_view text) {
 }
 
 /// Such as PASTE_YOUR_RAVENCOIN_ADDRESS_HERE. A digit shows that someone chose the name.
-bool is_instruction(std::string_view account) {
-  const std::string_view text = without_hex_prefix(account);
+bool is_instruction(std::string_view text) {
+  constexpr std::array openings{" your ",       " paste your ",  " put your ",
+                                " enter your ", " insert your ", " replace with your "};
+  constexpr std::array nouns{" wallet ", " address ", " login ", " account ", " username "};
   const std::string words = spaced_words(text);
-  const std::size_t your = words.find(" your ");
-  const auto follows = [&](const char* noun) { return words.find(noun, your) != npos; };
-  return your != npos && text.find_first_of("0123456789") == npos &&
-         (follows(" wallet ") || follows(" address ") || follows(" login ") ||
-          follows(" account ") || follows(" username "));
+  return text.find_first_of("0123456789") == npos &&
+         std::ranges::any_of(openings, [&](const char* each) { return words.starts_with(each); }) &&
+         std::ranges::any_of(nouns, [&](const char* each) { return words.find(each) != npos; });
+}
+
+/// Pools take a mode or a coin before a colon.
+std::string_view without_mode(std::string_view user) {
+  const std::size_t colon = user.find(':');
+  const std::string mode = pool::lower_case(user.substr(0, colon));
+  const bool has_mode = colon != npos && (mode == "solo" || find_coin(mode) != nullptr);
+  return has_mode ? user.substr(colon + 1) : user;
 }
 
 }  // namespace
 
 std::string_view account_of(std::string_view user) {
-  return user.substr(0, user.find_first_of("./+"));
+  const std::string_view login = without_mode(user);
+  const std::string_view account = login.substr(0, login.find_first_of("./"));
+  const std::size_t plus = account.rfind('+');
+  const bool has_difficulty = plus != npos && pool::is_decimal(account.substr(plus + 1));
+  return has_difficulty ? account.substr(0, plus) : account;
 }
 
 bool is_placeholder(std::string_view user) {
-  std::string_view account = account_of(user);
-  account.remove_prefix(account.rfind(':') + 1);  // Pools take a mode or a coin before a colon.
+  const std::string_view account = account_of(user);
   const std::string lower = pool::lower_case(account);
   const auto has = [&](const char* word) { return lower.find(word) != npos; };
-  const std::string_view digits = without_hex_prefix(lower);
-  const bool is_template = user.find_first_of("$<[{%") == 0 || digits.find_first_of("$<[{%") == 0;
-  const bool is_elided = lower.starts_with("0x") && digits.find_first_not_of("x\u2026") == npos;
+  const bool is_template = without_hex_prefix(account).find_first_of("$<[{%") == 0;
+  const bool is_elided =
+      user.starts_with("0x...") || lower.starts_with("0x\u2026") || lower.starts_with("0xxxxx");
   const bool is_label =
       lower.size() <= 40 && (has("wallet") || has("address") || has("your")) && is_filler(lower);
-  return is_template || is_elided || is_label || is_instruction(account);
+  return is_template || is_elided || is_label || is_instruction(without_hex_prefix(account));
 }
 
 }  // namespace dagmine::config

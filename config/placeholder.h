@@ -5,7 +5,7 @@
 
 namespace dagmine::config {
 
-/// The part of a user that names the wallet or account, without a worker or a difficulty after it.
+/// The part of a user that names the wallet or account: no mode, worker or difficulty.
 std::string_view account_of(std::string_view user);
 
 /// Such as WALLET, 0xYourAddress.rig1, solo:<wallet> or %WAL%. No address has these forms, and an

@@ -14,13 +14,20 @@
 namespace dagmine::config {
 namespace {
 
+/// A shell leaves them in a line that was pasted from a web page. One inside is an apostrophe.
+bool is_in_typographic_quotes(std::string_view text) {
+  constexpr std::size_t quote_bytes = 3;
+  return text.size() >= quote_bytes &&
+         (pool::has_typographic_quote(text.substr(0, quote_bytes)) ||
+          pool::has_typographic_quote(text.substr(text.size() - quote_bytes)));
+}
+
 /// The mistakes with which a rig would mine for nobody.
 void check_login(const pool::Settings& settings, const std::string& name) {
   const std::string advice = R"(: give your wallet or account as --user, or as "user")";
   if (settings.user.empty() && !settings.url.is_http) throw Error(name + " has no user" + advice);
-  // A shell leaves them in a line that was pasted from a web page.
-  if (pool::has_typographic_quote(account_of(settings.user))) {
-    throw Error(name + " has typographic quotes in its user; leave them out");
+  if (is_in_typographic_quotes(account_of(settings.user))) {
+    throw Error(name + " has typographic quotes around its user; leave them out");
   }
   if (is_placeholder(settings.user)) {
     throw Error(name + " has the placeholder " + pool::in_quotes(settings.user) + " as its user" +

@@ -41,12 +41,14 @@ std::string own_name(const std::string& name) {
 
 bool is_overclocking(const std::string& flag) {
   std::string name = pool::lower_case(flag);
-  std::erase_if(name, [](char letter) { return letter == '-' || letter == '_'; });
+  std::ranges::replace(name, '_', '-');
   // Each miner spells these in its own way. With one dash, `-wfan1` may name a worker.
-  constexpr std::array stems{"clock",  "clk", "coreoffset", "memoffset", "coffset", "moffset",
-                             "plimit", "fan", "powerlimit", "volt",      "vddc"};
+  constexpr std::array stems{"clock",   "clk",     "core-offset", "mem-offset",
+                             "coffset", "moffset", "plimit",      "power-limit",
+                             "fan",     "volt",    "vddc"};
   const auto is_in_name = [&](const char* stem) { return name.find(stem) != std::string::npos; };
   if (flag.starts_with("--") && std::ranges::any_of(stems, is_in_name)) return true;
+  std::erase(name, '-');
   return flag.starts_with('-') &&
          is_one_of(name,
                    {"cclock",    "mclock",   "cclk",       "mclk",       "coff",       "moff",

@@ -142,6 +142,8 @@ TEST(ConfigFile, ErrorsNameTheKeyOrLineAndTheCauseButNoPassword) {
       {R"({"pools": [{"pass": "secret"}]})", R"(pools[0].pass: unknown key; did you mean "passw)"},
       {R"({"backend": 1})", "did you mean devices.backend?"},
       {R"({"pools": [{"Wallet": 1}]})", "pools[0].Wallet: unknown key; did you mean pools[].user?"},
+      {R"({"api": {"password": 1}})", "the keys here are bind, hosts, token"},
+      {R"({"no_color": true})", "did you mean log.color, with the opposite value?"},
       {R"({"worker": 1})", "did you mean pools[].worker?"},
       {R"({"devices": {"tstop": 1}})", "did you mean devices.stop_temperature?"},
       {R"({"log_file": 1})", "did you mean log.file?"},
@@ -370,19 +372,22 @@ TEST(ConfigLogin, APlaceholderIsNoWallet) {
   }
   for (const char* user :
        {"user", "walletguy", "my-wallet-7", "joe.wallet", "yourik", "0x00ff", "YOURIK_WALLET",
-        "your-wallet-7", "solo:0x00ff", "joe+wallet", "0xavier", "xxx"}) {
+        "your-wallet-7", "solo:0x00ff", "joe+wallet", "0xavier", "0x", "wallet+etc@mail.example",
+        "0x00ff:mywallet", "joe:$ecret", "MindYourWallet", "xxx"}) {
     EXPECT_EQ(error(user), "no error") << user;
   }
   EXPECT_THAT(error_of(R"({"coin": "etc", "pools": [{"url": "WALLET.rig:x@h:1"}]})"),
               HasSubstr(R"(placeholder "WALLET.rig" as its user)"));
 }
 
-TEST(ConfigLogin, AWalletHasNoTypographicQuotesButAWorkerMay) {
+TEST(ConfigLogin, TypographicQuotesAroundAWalletAreRefusedButNotAnApostrophe) {
   for (const char* user : {"\u201c0x00ff\u201d", "\u2018WALLET.rig1\u2019"}) {
     EXPECT_THAT(error_of(two_pools, {.users = {user}}),
-                HasSubstr("typographic quotes in its user"));
+                HasSubstr("typographic quotes around its user"));
   }
-  EXPECT_EQ(error_of(two_pools, {.users = {"0x00ff.Jo\u2019s"}}), "no error");
+  for (const char* user : {"0x00ff.Jones\u2019", "o\u2019brien@mail.example"}) {
+    EXPECT_EQ(error_of(two_pools, {.users = {user}}), "no error");
+  }
 }
 
 TEST(ConfigSave, KeepsTheSecretsAndLeavesOutTheDefaults) {

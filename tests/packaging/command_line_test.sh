@@ -24,6 +24,7 @@ for flag in --cclock -mclock --lock-cclock --pl --power_limit --fan=70 --gpu-clo
   --oc_fan_speed --core-offset --cclock0; do
   expect $flag "$(refusal "${line[@]}" $flag 100)" "*${flag%=*}: dagmine never changes*nvidia-smi*status 2"
 done
+expect "another limit" "$(refusal "${line[@]}" --temp-limit 80)" '*"--temp-limit" was not expected*status 2'
 expect "a worker like such a flag" "$(setting '.pools[0].worker' -wfan1)" '"fan1"'
 expect "joined switches" "$(refusal "${line[@]}" -UG --duration 0.1)" '*a word of its own*status 2'
 
