@@ -17,10 +17,12 @@ std::string define_blake2b() {
 }
 
 Source source(const DatasetShape& shape, CodePath path, const SearchSpec& search) {
-  // Blackwell's code needs a few registers more than 128.
+  // Blackwell's code needs a few registers more than 128. Warps that claim for themselves, and so
+  // drift apart, are 6% slower.
   return assemble("search", shape, path, {search.group_size, 2, search.hashes_in_flight},
                   define("RESIDENT_THREADS", "(__CUDA_ARCH__ < 1000 ? 512 : 384)") +
-                      define_blake2b() + define_job(header_hash_words({}).size()),
+                      define("CLAIMS_BY_GROUP", 1) + define_blake2b() +
+                      define_job(header_hash_words({}).size()),
                   {"blake2b.h", "batch.h", "autolykos.cl"});
 }
 
