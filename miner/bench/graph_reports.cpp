@@ -20,7 +20,7 @@ std::string graphs_text(std::span<const GraphResult> results) {
     if (result.watts > 0) {
       out += fmt::format(", {:.0f} W, {:.1f} J a graph", result.watts, result.joules_per_graph());
     }
-    out += fmt::format("\n  {}\n  {} graphs in {:.1f} s, with {} proofs and {} dropped edges\n",
+    out += fmt::format("\n  {}\n  graphs: {} in {:.1f} s, proofs: {}, dropped edges: {}\n",
                        result.plan, result.graphs, result.time.count(), result.proofs,
                        result.dropped_edges);
     for (const auto& [name, time] : result.stages) {

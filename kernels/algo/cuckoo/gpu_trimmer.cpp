@@ -20,12 +20,14 @@ constexpr std::uint64_t reserve_of_total_bytes = 512 * mib;
 /// So that no launch nears a display driver's time limit.
 constexpr std::uint32_t blocks_per_recovery = 1U << 22;
 
-/// "round 2", "rounds 5 to 8", and so on.
-std::string stage_of(const Step& step, std::uint32_t last_round) {
+/// "round 2", "rounds 5 to 8", and so on. A lean round is a stage of its own.
+std::string stage_of(const Step& step, const Plan& plan) {
   if (step.round == 0) return "making edges";
-  if (step.round <= 2) return fmt::format("round {}", step.round);
   const std::uint32_t end = std::bit_ceil(step.round);
-  return fmt::format("rounds {} to {}", end / 2 + 1, std::min(end, last_round));
+  const std::uint32_t first = std::max(end / 2, plan.lean_rounds) + 1;
+  const std::uint32_t last = std::min(end, plan.rounds);
+  if (step.round < first || first == last) return fmt::format("round {}", step.round);
+  return fmt::format("rounds {} to {}", first, last);
 }
 
 class GpuTrimmer final : public Trimmer {
@@ -105,9 +107,9 @@ class GpuTrimmer final : public Trimmer {
     Clock::time_point start = Clock::now();
     begin();
     for (auto step = plan_.steps.begin(); step != plan_.steps.end();) {
-      const std::string name = stage_of(*step, plan_.rounds);
+      const std::string name = stage_of(*step, plan_);
       const auto end = std::find_if(step, plan_.steps.end(), [&](const Step& later) {
-        return stage_of(later, plan_.rounds) != name;
+        return stage_of(later, plan_) != name;
       });
       launch({std::exchange(step, end), end}, keys);
       stream_->wait();

@@ -58,10 +58,10 @@ class CuckooEngine : public testing::TestWithParam<Way> {
     if (!runtime) GTEST_SKIP() << "skipped: there is no such device";
     const auto open = [this, options](const Graph& graph) {
       PlanRequest request = request_for(*runtime, graph, options);
+      request.compute_units = 2;  // The plan must not depend on the machine.
       if (GetParam().has_small_marks) {
         request.shapes.mark_bytes = 2048;
         request.shapes.way_bits = 3;
-        request.compute_units = 2;  // The plan must not depend on the machine.
       }
       Plan plan = plan_trimming(request);
       spoil(plan);
@@ -158,6 +158,24 @@ TEST_P(CuckooLosses, MemoryThatTheDriverRefusesGivesASmallerPlan) {
 }
 
 INSTANTIATE_TEST_SUITE_P(OnHost, CuckooLosses,
+                         testing::Values(ways_on("opencl", Backend::opencl, false)[0]), name_of);
+
+class CuckooStages : public CuckooEngine {};
+
+TEST_P(CuckooStages, NameEachRoundOnceAlsoAfterLeanOnes) {
+  PlanRequest request = request_for(*runtime, {false, 19}, {.max_dataset_bytes = 1600 * kib});
+  request.compute_units = 2;
+  request.shapes.mark_bytes = 16 * kib;
+  const Plan plan = plan_trimming(request);
+  ASSERT_THAT(plan.text(), HasSubstr("14 rounds, 5 of them lean"));
+  const auto stages = make_gpu_trimmer(*runtime, request, plan)->time_stages({1, 2, 3, 4});
+  std::vector<std::string> names(stages.size());
+  std::ranges::transform(stages, names.begin(), &StageTime::name);
+  EXPECT_THAT(names, testing::ElementsAre("round 1", "round 2", "round 3", "round 4", "round 5",
+                                          "making edges", "rounds 6 to 8", "rounds 9 to 14"));
+}
+
+INSTANTIATE_TEST_SUITE_P(OnHost, CuckooStages,
                          testing::Values(ways_on("opencl", Backend::opencl, false)[0]), name_of);
 
 class CuckooAtFullSize : public CuckooEngine {};
