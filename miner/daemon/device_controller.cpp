@@ -15,6 +15,8 @@ constexpr int messages_per_turn = 32;
 constexpr auto dying_timeout = 5s;
 /// How long a mining device may report no hash. A new period's program compiles in less.
 constexpr auto stalled_timeout = 20s;
+/// Longer than the wait for a new worker, and shorter than that for the next try of a pool.
+constexpr auto killed_load_counts_for = 30s;
 
 }  // namespace
 
@@ -121,6 +123,7 @@ void DeviceController::on(const LoadProgress& report) {
 
 void DeviceController::on(const Loaded& report) {
   display_.remove(id_);
+  killed_load_ = {};
   if (plan_.on_loaded(report, now_)) return;
   // A partial dataset abandons some hashes early, so its nonce rate is no baseline.
   if (report.report.layout == Layout::partial) {
@@ -233,7 +236,11 @@ bool DeviceController::is_at_first_load() const {
 }
 
 bool DeviceController::lacks_room() const {
-  return is_running() && job() && DatasetId::of(*job()).is_like(plan_.state().refused);
+  if (!job()) return false;
+  const DatasetId id = DatasetId::of(*job());
+  const bool is_killed_for_it = killed_load_.is_repeated && id.is_like(killed_load_.dataset) &&
+                                now_ < killed_load_.at + killed_load_counts_for;
+  return is_killed_for_it || (is_running() && id.is_like(plan_.state().refused));
 }
 
 std::optional<DatasetId> DeviceController::lacking() const {
@@ -260,10 +267,7 @@ void DeviceController::reap() {
   const auto how = worker_->ending({});
   if (!how && now_ - killed_->at < dying_timeout) return;
   if (health_.failure().empty()) health_.set_failure("the worker " + how.value_or("is stuck"));
-  // A kill during a load may be the kernel's, for lack of memory, and so would happen again.
-  const bool is_blameless =
-      worker_->was_killed() && plan_.state().loaded && !plan_.state().preparing;
-  const Ending ending = killed_->ending.value_or(is_blameless ? Ending::blameless : Ending::fault);
+  const Ending ending = killed_->ending ? *killed_->ending : judge_ending();
   if (!killed_->is_wanted) {
     ++failures_;
     failed_at_ = now_;
@@ -272,6 +276,16 @@ void DeviceController::reap() {
   killed_.reset();
   plan_.reset(ending == Ending::fault);
   health_.on_end(ending, now_);
+}
+
+// The kernel kills a process when memory runs out, and a load takes the most.
+Ending DeviceController::judge_ending() {
+  const DatasetPlan::State& worker = plan_.state();
+  if (!worker_->was_killed() || !health_.is_open() || worker.preparing) return Ending::fault;
+  if (!worker.loading) return worker.loaded ? Ending::blameless : Ending::fault;
+  health_.set_failure(health_.failure() + " during a load; the host may be out of memory");
+  killed_load_ = {worker.loading, now_, worker.loading->is_like(killed_load_.dataset)};
+  return Ending::shortage;
 }
 
 void DeviceController::set_limits(const config::TemperatureLimits& temperature,

@@ -78,7 +78,7 @@ class DeviceController {
   /// Parked for its failures, not just for one dataset.
   [[nodiscard]] bool has_given_up() const { return !worker_ && health_.parks(); }
   [[nodiscard]] bool has_hashed() const { return meters_.has_hashed(); }
-  /// The job's dataset does not fit.
+  /// The job's dataset does not fit, or its load has just been killed again.
   [[nodiscard]] bool lacks_room() const;
   /// The dataset that its worker has refused, or holds only in part.
   [[nodiscard]] std::optional<DatasetId> lacking() const;
@@ -129,6 +129,8 @@ class DeviceController {
   void look_ahead();
   void kill(std::optional<Ending> ending, std::string reason);
   void reap();
+  /// For a worker that we did not end ourselves.
+  Ending judge_ending();
 
   DeviceInfo info_;
   std::string id_;
@@ -153,6 +155,11 @@ class DeviceController {
   std::optional<LoadStage> progress_;
   std::uint64_t failures_ = 0;
   std::optional<Clock::time_point> failed_at_;
+  struct {
+    std::optional<DatasetId> dataset;
+    Clock::time_point at;
+    bool is_repeated = false;
+  } killed_load_;
   bool is_stopped_ = false;
   Clock::time_point now_;  ///< As it was last handed in.
   Clock::time_point last_tick_;

@@ -8,7 +8,7 @@ namespace dagmine {
 
 enum class Ending {
   blameless,      ///< We ended it, or it was killed from outside with its dataset loaded.
-  fault,          ///< It crashed, hung, or was killed from outside at any other time.
+  fault,          ///< It crashed, hung, or was killed while it started or prepared a dataset.
   shortage,       ///< The host lacked memory, descriptors or threads. That never parks a device.
   wrong_answers,  ///< Wrong shares, or a damaged dataset.
 };

@@ -53,7 +53,7 @@ TEST(RestartPolicy, ASpellOfSoundMiningForgivesEarlierFailures) {
   }
 }
 
-TEST_F(DeviceControllerTest, AKillCountsAsAFailureOnlyBeforeTheSelfTestHasPassed) {
+TEST_F(DeviceControllerTest, AKillCountsAsAFailureBeforeTheDeviceIsOpenButNotWhileItMines) {
   is_killed = true;
   give(tiny_job(1));
   for (std::size_t kills = 1; kills <= 20; ++kills) {
@@ -69,6 +69,23 @@ TEST_F(DeviceControllerTest, AKillCountsAsAFailureOnlyBeforeTheSelfTestHasPassed
     pass(9s);
   }
   EXPECT_TRUE(controller.has_given_up());
+}
+
+TEST_F(DeviceControllerTest, KillsDuringALoadAreAShortageThatAsksForAnotherPool) {
+  is_killed = true;
+  give(tiny_job(1));
+  for (int kills = 1; kills <= 10; ++kills) {
+    pass(17s);
+    say(Heartbeat{});
+    ASSERT_EQ(controller.state(), DeviceState::loading);
+    worker.reset();
+    controller.read(now);
+    pass(250ms);
+    EXPECT_EQ(controller.lacks_room(), kills > 1);
+  }
+  EXPECT_THAT(stats().last_failure, HasSubstr("the host may be out of memory"));
+  pass(31s);
+  EXPECT_FALSE(controller.lacks_room());
 }
 
 TEST_F(DeviceControllerTest, ADamagedDatasetIsRebuiltInANewWorker) {
