@@ -11,6 +11,7 @@
 #include "base/version.h"
 #include "pool/net/http.h"
 #include "pool/net/link.h"
+#include "pool/net/side_task.h"
 
 namespace dagmine::pool {
 namespace {
@@ -58,8 +59,13 @@ asio::awaitable<HttpAnswer> read_answer(std::shared_ptr<Link> link) {
 asio::awaitable<HttpAnswer> exchange(std::shared_ptr<Link> link, HttpCall call) {
   Route route{.server = call.url.server, .timeout = call.timeout};
   if (call.url.is_tls) {
-    static const auto context = TlsContext::for_client({});
-    route.tls = context;
+    // Read for each call, so that a CA bundle that is installed later needs no restart.
+    asio::steady_timer timer(co_await asio::this_coro::executor);
+    SideTask<std::shared_ptr<const TlsContext>> task(timer,
+                                                     [] { return TlsContext::for_client({}); });
+    const auto context = co_await task.result(call.timeout);
+    if (!context) co_return HttpAnswer{.text = "the CA bundle could not be read in time"};
+    route.tls = *context;
   }
   co_await link->open(std::move(route));
   link->write(request_of(call));

@@ -1,4 +1,7 @@
 // The client against OpenSSL's own server code.
+#include <sys/stat.h>
+
+#include "pool/net/http_call.h"
 #include "pool/net/tls.h"
 
 #include <openssl/prov_ssl.h>
@@ -121,6 +124,34 @@ TEST_F(PoolTls, ABundleThatIsInstalledLaterIsFoundWithNoRestart) {
   std::ofstream(authority_file) << authority.pem;
   await(jobs, 1);
   EXPECT_EQ(outcome_of(jobs[0]), Outcome::accepted);
+}
+
+HttpAnswer call_over_tls(const ScriptedServer& server, Clock::duration timeout) {
+  HttpCall call{.timeout = timeout};
+  call.url.server = {"localhost", server.port()};
+  call.url.is_tls = true;
+  HttpAnswer answer;
+  boost::asio::io_context loop;
+  call_http(loop.get_executor(), call, [&](HttpAnswer given) { answer = std::move(given); });
+  loop.run();
+  return answer;
+}
+
+TEST_F(PoolTls, AWebhookOutlastsABundleThatHangsOrIsMissingAndFindsItLater) {
+  const ScriptedServer web(
+      [](Peer& peer) {
+        while (peer.read_line().size() > 1) continue;
+        peer.say("HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r");
+      },
+      &sound);
+  std::filesystem::remove(authority_file);
+  ASSERT_EQ(mkfifo(authority_file.c_str(), 0600), 0);
+  EXPECT_THAT(call_over_tls(web, 200ms).text, HasSubstr("could not be read in time"));
+  std::ofstream(authority_file).close();  // Ends the read.
+  std::filesystem::remove(authority_file);
+  EXPECT_THAT(call_over_tls(web, 10s).text, HasSubstr("no CA bundle was found"));
+  std::ofstream(authority_file) << authority.pem;
+  EXPECT_EQ(call_over_tls(web, 10s).status, 200);
 }
 
 TEST_F(PoolTls, NothingOlderThanVersion12IsSpoken) {
