@@ -31,7 +31,8 @@ bool is_worker_name(std::string_view text) {
 
 std::size_t chain_prefix_size(std::string_view user) {
   constexpr std::ptrdiff_t shortest_rest = 42;
-  for (const std::string_view prefix : {"cfx:", "cfxtest:", "karlsen:", "karlsentest:"}) {
+  for (const std::string_view prefix :
+       {"cfx:", "cfx:type.user:", "CFX:TYPE.USER:", "cfxtest:", "karlsen:", "karlsentest:"}) {
     if (!user.starts_with(prefix)) continue;
     const std::string_view rest = user.substr(prefix.size());
     const bool is_long =

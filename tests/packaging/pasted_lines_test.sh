@@ -39,6 +39,8 @@ pools "-a karlsenhashv2 -o stratum+tcp://$a -u karlsen:me -w rig" "fishhashplus 
 cfx=cfx:$(printf 'a%.0s' {1..42}) zano=Zx$(printf 'q%.0s' {1..95})
 pools "-a octopus -P stratum+tcp://$cfx.rig@$a" "octopus stratum+tcp://$a $cfx.rig"
 pools "-a octopus -P stratum+tcp://$cfx.rig:x@$a" "octopus stratum+tcp://$a $cfx.rig"
+verbose=CFX:TYPE.USER:$(printf 'A%.0s' {1..42})
+pools "-a octopus -P stratum+tcp://$verbose.rig:x@$a" "octopus stratum+tcp://$a $verbose.rig"
 pools "-a etchash -P stratum+tcp://karlsen:secret@$a" "etchash stratum+tcp://$a karlsen"
 pools "-a progpow-zano -o $a -u $zano-500.rig -w other" "progpowz stratum+tcp://$a $zano-500.other"
 pools "--algo AUTOLYKOS2 --pool $a --user me --ergo-prebuild 1" "autolykos2 stratum+tcp://$a me"
@@ -77,9 +79,19 @@ pools "-a kawpow --coin xna -o stratum+tcp://$a --username me -w rig --no-tui" "
 pools "-a etchash -o ethproxy+ssl://$a -u me" "etchash ethproxy+ssl://$a me"
 gives "$usual --temp-limit tc[60-70] --no-colour" \
   '.devices.resume_temperature, .devices.stop_temperature, .log.color' '60 70 false'
+limits='.devices | .stop_temperature, .stop_memory_temperature'
+gives "$usual --temp-limit tc[60-70]tm[105-115]" "$limits" '70 115'
+gives "$usual --temp-limit tm[95-105],_,tm[90-100]tc[60-70]" "$limits" '70 100'
+gives "$usual --temp-limit tm[95-105]" "$limits" 'off 105'
 gives "$usual --temp-limit 80" .devices.stop_temperature 80
 
+# Claymore and lolMiner
+pools "$usual -mode 1 -log 0 -mport 0 -etha 0 -ftime 55" "etchash stratum+tcp://$a me"
+pools "$usual --4g-alloc-size 4076 --zombie-tune auto" "etchash stratum+tcp://$a me"
+
 # BzMiner
+gives "-a ergo -p stratum+tcp://$a -w me --nvidia 1 --amd 1 --intel 1 --igpu 0 --cpu 0 --cpu_threads 0 --nc 1" \
+  '.devices.backend, .pools[0].login_as_sent' 'auto me'
 pools "-a rvn -p stratum+tcp://$a -w me" "kawpow stratum+tcp://$a me"
 pools "-a ironfish -w me -p $a ssl://$b -r rig --nc 1 --pool_password x" \
   "fishhash stratum+tcp://$a me.rig fishhash ssl://$b me.rig"
@@ -117,7 +129,8 @@ for flag in --no-strict-ssl "--ssl_verification 0" "--ssl_verify 0" -weakssl; do
 done
 refused "$usual --url2 $b --pass2 secret --dualmode zil" '--url2, --pass2, --dualmode: dagmine mines one coin'
 refused "-a etchash+zil -o $a -u me" 'dual mining'
-refused "$usual --temp-limit tc[60-70]tm[95-105]" 'its core or its memory*--tstop or --tstop-memory'
+refused "$usual --tmode memory" 'its core or its memory*--tstop or --tstop-memory'
+refused "$usual --nvidia 1 --amd 0" '--amd: *--devices'
 refused "$usual --shutdown-temperature 90" '--shutdown-temperature: dagmine pauses a card'
 refused "$usual --temp-limit hot" '--temp-limit: "hot" is not a temperature'
 refused "$usual --cuda 0 --opencl 0" '--backend cpu'

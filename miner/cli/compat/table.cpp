@@ -62,7 +62,9 @@ constexpr Row table[] = {
     {"--cuda", toggle, Translated{cuda}},
     {"--opencl", toggle, Translated{opencl}},
     {"-amd", nothing, Translated{amd}},
+    {"--nvidia --amd --intel", toggle, Translated{vendor}},
     {"--disable-gpu", nothing, Translated{cpu}},
+    {"--cpu-threads", one, Synonym{"--cpu-threads"}},  // For BzMiner's underscore.
     {"-d --devices --gpu-id", numbers, Translated{devices}},
     {"-gpus", one, Translated{phoenix_devices}},
     {"-gbase", one, Translated{read_beforehand}},
@@ -107,9 +109,11 @@ constexpr Row table[] = {
     {"--intensity -i --gpu-intensity --kernel --mode --keepfree --dagdelay --dag-build-mode "
      "--gpu-init-mode --cache-dag --lhr --lhr-tune --lhrtune --lhr-algo --lhr-autotune-mode -mi "
      "-gt -clkernel -clgreen -clnew -clf -nvkernel -nvdo -nvnew -nvf -eres -daglim -lidag -gser "
+     "-etha --4g-alloc-size "
      "--ergo-prebuild --autolykos2-preload -rvram -opencllocalwork -openclglobalmultiplier "
      "-cudablocksize -cudagridmultiplier",
      numbers, tuning},
+    {"--zombie-tune", one, tuning},
     {"--no-tui --quiet -q --hide-date --extended-log", nothing, display},
     {"--log --timeprint --compactaccept --basecolor --pec", toggle, display},
     {"--longstats --shortstats --statsformat --digits --hstats --vstats --hashrate-avr -N "
@@ -122,6 +126,8 @@ constexpr Row table[] = {
     {"--apihost --api-rig-name --api-key --api-bind-telnet -b -cdm -cdmpass -mpsw", one, api},
     {"--no-hashrate-report --disable-extranonce-subscribe -rate", toggle, config_only},
     {"--disable-cpu", nothing, Ignored{"dagmine takes the CPU only if it finds no usable GPU"}},
+    {"--cpu --igpu", toggle,
+     Ignored{"beside a card, dagmine takes one only if --devices names it"}},
     {"--autoupdate --pci-indexing --no-nvml --nvml --nc --enablezilcache", toggle, no_feature},
     {"--dns-over-https --pers --extra-dag-epoch --cpu-priority --miner-priority -coin2 -mode "
      "-allpools -allcoins",

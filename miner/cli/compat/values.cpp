@@ -88,11 +88,10 @@ struct TemperatureRange {
   auto operator<=>(const TemperatureRange&) const = default;
 };
 
-/// "70", or Rigel's "tc[60-70]".
+/// "70", or Rigel's "tc[60-70]" for the core or "tm[95-105]" for the memory.
 TemperatureRange temperature_range(std::string_view text) {
   if (const auto stop = number_of(text)) return {*stop};
-  if (text.find("tm[") != npos) throw std::invalid_argument(std::string(only_pausing_limits));
-  if (text.starts_with("tc[") && text.ends_with(']')) {
+  if ((text.starts_with("tc[") || text.starts_with("tm[")) && text.ends_with(']')) {
     const auto ends = split(text.substr(3, text.size() - 4), '-');
     const auto resume = number_of(ends.front());
     const auto stop = number_of(ends.back());
@@ -219,15 +218,21 @@ void amd(const Word& word, Line& line) {
   line.warn(word, "taken as --backend opencl, which also finds cards that are not AMD's; see -d");
 }
 
+void vendor(const Word& word, Line& /*line*/) {
+  if (is_on(word) && !word.values.empty()) return;
+  throw std::invalid_argument(
+      "choose cards with --devices, or all of NVIDIA's with --backend cuda");
+}
+
 void cpu(const Word& word, Line& line) {
   line.add(word, "--backend", {"cpu"});
 }
 
 void devices(const Word& word, Line& line) {
-  const std::string vendor = word.values.size() == 1 ? lower_case(word.value()) : "";
-  if (vendor == "all") return;
-  if (vendor == "nvidia") return line.add(word, "-U");
-  if (vendor == "amd") return amd(word, line);
+  const std::string name = word.values.size() == 1 ? lower_case(word.value()) : "";
+  if (name == "all") return;
+  if (name == "nvidia") return line.add(word, "-U");
+  if (name == "amd") return amd(word, line);
   for (const std::string& value : word.values) line.add(word, "--devices", {value});
 }
 
@@ -250,9 +255,10 @@ void phoenix_devices(const Word& word, Line& line) {
 
 namespace {
 
-std::optional<TemperatureRange> lowest_limit(const Word& word, Line& line) {
+std::optional<TemperatureRange> lowest_limit(const Word& word, Line& line,
+                                             const std::vector<std::string>& values) {
   std::set<TemperatureRange> ranges;
-  for (const std::string& value : list_of(word)) {
+  for (const std::string& value : values) {
     // Both stand for a card with no limit.
     if (value != "_" && value != "0") ranges.insert(temperature_range(value));
   }
@@ -264,19 +270,33 @@ std::optional<TemperatureRange> lowest_limit(const Word& word, Line& line) {
   return lowest;
 }
 
+void limit_memory(const Word& word, Line& line, const std::vector<std::string>& values) {
+  if (const auto lowest = lowest_limit(word, line, values)) {
+    line.add(word, "--tstop-memory", {std::to_string(lowest->stop)});
+  }
+}
+
 }  // namespace
 
 void temperatures(const Word& word, Line& line) {
-  const auto lowest = lowest_limit(word, line);
+  std::vector<std::string> of_core;
+  std::vector<std::string> of_memory;
+  for (const std::string& value : list_of(word)) {
+    // Rigel joins a card's two ranges.
+    const std::size_t second = std::min(value.find("]t"), value.size() - 1) + 1;
+    for (const std::string& part : {value.substr(0, second), value.substr(second)}) {
+      if (!part.empty()) (part.starts_with("tm[") ? of_memory : of_core).push_back(part);
+    }
+  }
+  limit_memory(word, line, of_memory);
+  const auto lowest = lowest_limit(word, line, of_core);
   if (!lowest) return;
   line.add(word, "--tstop", {std::to_string(lowest->stop)});
   if (lowest->resume) line.add(word, "--tstart", {std::to_string(*lowest->resume)});
 }
 
 void memory_temperatures(const Word& word, Line& line) {
-  if (const auto lowest = lowest_limit(word, line)) {
-    line.add(word, "--tstop-memory", {std::to_string(lowest->stop)});
-  }
+  limit_memory(word, line, list_of(word));
 }
 
 void temperature_sensor(const Word& word, Line& /*line*/) {

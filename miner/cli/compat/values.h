@@ -53,6 +53,7 @@ void backup(const Word& word, Line& line) {
 void cuda(const Word& word, Line& line);
 void opencl(const Word& word, Line& line);
 void amd(const Word& word, Line& line);
+void vendor(const Word& word, Line& line);
 void cpu(const Word& word, Line& line);
 void devices(const Word& word, Line& line);
 void phoenix_devices(const Word& word, Line& line);
