@@ -82,6 +82,10 @@ struct Algorithm {
 
   [[nodiscard]] bool has_epochs() const { return blocks_per_epoch != 0; }
   [[nodiscard]] bool has_graphs() const { return edge_bits != 0; }
+  /// About the least memory in which a GPU can trim its graphs.
+  [[nodiscard]] std::uint64_t least_graph_bytes() const {
+    return has_graphs() ? (std::uint64_t{4} << edge_bits) / 5 : 0;
+  }
   /// On average. Only a proof has a final hash.
   [[nodiscard]] double nonces_per_proof() const { return has_graphs() ? cycle_edges : 1; }
   [[nodiscard]] bool has_periods() const { return blocks_per_period != 0; }

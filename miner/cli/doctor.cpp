@@ -91,11 +91,12 @@ void check_config(Report& report, const config::Config& config) {
 }
 
 /// By today's estimate of each coin's dataset. An algorithm of no coin passes.
-bool may_fit(const Algorithm& algorithm, const DeviceInfo& device) {
+bool may_fit(const Algorithm& algorithm, std::uint64_t room_bytes) {
+  if (room_bytes < algorithm.least_graph_bytes()) return false;
   const auto today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
   const auto is_its = [&](const Coin& coin) { return coin.algorithm == algorithm.name; };
   const auto fits = [&](const Coin& coin) {
-    return is_its(coin) && coin.dag_bytes_on(today) < device.total_memory_bytes;
+    return is_its(coin) && coin.dag_bytes_on(today) < room_bytes;
   };
   return std::ranges::none_of(coins(), is_its) || std::ranges::any_of(coins(), fits);
 }
@@ -125,11 +126,16 @@ std::size_t check_devices(Report& report, const config::Config& config) {
     report.problem("only the CPU would mine, as " + (sign.empty() ? "no GPU was found" : sign));
   }
   for (const Device& device : chosen) {
+    const std::uint64_t cap =
+        config::settings_of(config.devices, device.info).engine.max_dataset_bytes;
+    const std::uint64_t room_bytes =
+        std::min(device.info.total_memory_bytes, cap != 0 ? cap : UINT64_MAX);
     const auto fits = [&](std::size_t place) {
-      return may_fit(*config.pools[place].algorithm, device.info);
+      return may_fit(*config.pools[place].algorithm, room_bytes);
     };
     report.check(config.pools.empty() || std::ranges::any_of(pools_of(config, device.info), fits),
-                 device.info.id() + " would mine", "no pool's dataset seems to fit it whole");
+                 device.info.id() + " would mine",
+                 "no pool's graphs or whole dataset seem to fit it");
   }
   for (const config::Override& entry : config.devices.overrides) {
     const auto is_named = [&](const Device& device) { return names(entry, device.info); };

@@ -58,6 +58,14 @@ TEST_F(RemoteCommands, PauseResumeAndSwitchTakeTheTokenFromTheConfigOrAFile) {
   EXPECT_THAT(run("pause --persist -c " + file + address(), 1), HasSubstr("state_dir"));
 }
 
+TEST_F(RemoteCommands, TheDoctorSeesThatGraphsOrATableExceedADevicesCap) {
+  const std::string doctor = "doctor --backend cpu --api-bind off -u me -o " + closed.address();
+  EXPECT_THAT(run(doctor + " --coin xtm --max-dataset 2G"), HasSubstr("cpu:0 would mine\n"));
+  for (const char* flags : {" --coin grin --max-dataset 2G", " --coin erg --max-dataset 4G"}) {
+    EXPECT_THAT(run(doctor + flags, 1), HasSubstr("no pool's graphs or whole dataset seem to fit"));
+  }
+}
+
 TEST_F(RemoteCommands, TheDoctorsReportHoldsNoWalletOrSecret) {
   config["pools"][0]["password"] = "secret-word";
   config["pools"][1]["url"] =

@@ -30,6 +30,16 @@ void expect_within_its_buffers(const Plan& plan) {
   }
 }
 
+TEST(CuckooPlan, NeedsAboutTheLeastMemoryThatTheAlgorithmStates) {
+  for (const char* name : {"cuckaroo29", "cuckatoo31", "cuckatoo32"}) {
+    SCOPED_TRACE(name);
+    const Algorithm& algorithm = algorithm_named(name);
+    const double least_gib = static_cast<double>(algorithm.least_graph_bytes()) / gib;
+    EXPECT_THROW(plan_trimming(card(graph_of(algorithm), 0.9 * least_gib, 48)), DoesNotFit);
+    EXPECT_NO_THROW(plan_trimming(card(graph_of(algorithm), 1.25 * least_gib, 48)));
+  }
+}
+
 TEST(CuckooPlan, BothGraphsFitAn8GbCardUnderOpenclsCapOnABuffer) {
   for (const Graph& graph : {cuckaroo29, cuckatoo32}) {
     for (const std::uint64_t local_kib : {32, 48, 99}) {
