@@ -26,8 +26,9 @@ std::vector<Dialect> Detection::candidates(const std::vector<Dialect>& tried) co
     const bool may_guess = tried.size() == 1 && unanswered_ % unanswered_per_guess == 0;
     left.resize(may_guess && !left.empty() ? 1 : 0);
   } else if (!refused.empty() && std::ranges::none_of(tried, is_refused)) {
-    left.push_back(
-        refused.front());  // A refusal may have been misread, but a try risks only one more.
+    // A refusal may have been misread, but a try risks only one more.
+    const bool has_no_other = tried.empty() && left.empty();
+    if (has_no_other || unanswered_ >= unanswered_per_guess) left.push_back(refused.front());
   }
   return left;
 }
@@ -36,13 +37,14 @@ void Detection::record(Dialect dialect, Recognition recognition) {
   const auto place = std::ranges::find(order_, dialect);
   if (forced_ || place == order_.end()) return;
   std::rotate(place, place + 1, order_.end());
+  if (!known_ && is_ruled_out(dialect)) unanswered_ = 0;
 
   if (recognition == Recognition::understood) {
     known_ = dialect;
     unanswered_ = 0;
     refused_.erase(dialect);
   } else if (recognition == Recognition::unknown) {
-    if (known_ == dialect) ++unanswered_;
+    if (!known_ || known_ == dialect) ++unanswered_;
   } else {
     if (known_ == dialect) {
       known_.reset();

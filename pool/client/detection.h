@@ -38,7 +38,7 @@ class Detection {
 
   std::optional<Dialect> forced_;
   std::optional<Dialect> known_;
-  int unanswered_ = 0;  ///< Tries in a row, in the known dialect.
+  int unanswered_ = 0;  ///< Tries in a row: in the known dialect, or since the last guess.
   std::set<Dialect> refused_;
   /// The one that was tried longest ago is first.
   std::vector<Dialect> order_{detected_dialects.begin(), detected_dialects.end()};

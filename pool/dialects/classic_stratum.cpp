@@ -17,10 +17,9 @@ std::optional<Job> read_job(SessionCore& core, const Difficulty& /*difficulty*/,
   const auto header = parse_hash(text_of(element(params, 1)));
   const auto seed = parse_hash(text_of(element(params, 2)));
   const auto target = parse_target(text_of(element(params, 3)));
-  if (!job || !header || !seed || !target) {
-    core.warn("skipped a job with a malformed id, header, seed or target");
+  if (skip_malformed_job(core,
+                         {{"id", !job}, {"header", !header}, {"seed", !seed}, {"target", !target}}))
     return std::nullopt;
-  }
   job->work = {.header = *header, .target = *target};
   job->extranonce =
       core.extranonce();  // None is needed, but keeping to one that was given does no harm.

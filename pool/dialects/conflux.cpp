@@ -68,9 +68,12 @@ class Conflux final : public Protocol {
     const auto limit = parse_target(text_of(element(params, 3)));
     const auto target = limit ? target_below(*limit) : std::nullopt;
     const Json& prefix = member(message, "xn");  // NiceHash's.
-    if (!job || !height || !header || !target || !is_prefix_or_none(prefix)) {
-      return core_.warn("skipped a job with a malformed id, height, header, target or prefix");
-    }
+    if (skip_malformed_job(core_, {{"id", !job},
+                                   {"height", !height},
+                                   {"header", !header},
+                                   {"target", !target},
+                                   {"prefix", !is_prefix_or_none(prefix)}}))
+      return;
     job->work = {.header = *header, .target = *target};
     auto placed = core_.with_epoch_of_height(std::move(*job), *height);
     if (!placed) return;

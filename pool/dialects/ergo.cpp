@@ -28,10 +28,9 @@ std::optional<Job> read_job(SessionCore& core, const Difficulty& difficulty, con
   const auto target =
       target_below(digits_of(element(params, 6)),
                    core.setup().pool.difficulty_multiplies ? difficulty.multiplier : 1);
-  if (!job || !height || !header || !target) {
-    core.warn("skipped a job with a malformed id, height, message or target");
+  if (skip_malformed_job(
+          core, {{"id", !job}, {"height", !height}, {"message", !header}, {"target", !target}}))
     return std::nullopt;
-  }
   // Only ErgoStratumServer writes the block's version as a string.
   if (difficulty.multiplier > 1 && element(params, 5).is_string() &&
       !core.setup().pool.difficulty_multiplies) {

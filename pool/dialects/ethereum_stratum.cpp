@@ -14,10 +14,8 @@ std::optional<Job> read_job(SessionCore& core, const Difficulty& difficulty, con
   auto job = job_named(element(params, 0));
   const auto seed = parse_hash(text_of(element(params, 1)));
   const auto header = parse_hash(text_of(element(params, 2)));
-  if (!job || !seed || !header) {
-    core.warn("skipped a job with a malformed id, seed or header");
+  if (skip_malformed_job(core, {{"id", !job}, {"seed", !seed}, {"header", !header}}))
     return std::nullopt;
-  }
   check_algorithm(core, member(message, "algo"));
   job->work = {.header = *header, .target = difficulty.target};
   job->height = number_of(member(message, "height"));

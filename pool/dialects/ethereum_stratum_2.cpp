@@ -126,7 +126,7 @@ class EthereumStratum2 final : public Protocol {
   void read_job(const Json& params) {
     auto job = job_named(element(params, 0));
     const auto header = parse_hash(text_of(element(params, 2)));
-    if (!job || !header) return core_.warn("skipped a job with a malformed id or header");
+    if (skip_malformed_job(core_, {{"id", !job}, {"header", !header}})) return;
     if (!epoch_) return core_.warn("skipped a job that came before any epoch");
     job->work = {.header = *header, .target = target_};
     job->epoch = *epoch_;

@@ -81,6 +81,13 @@ Json eth_hashrate_request(const SessionCore& core, std::uint64_t hashrate) {
                      Json::array({"0x" + short_hex(hashrate), "0x" + to_hex(core.setup().rig_id)}));
 }
 
+bool skip_malformed_job(SessionCore& core, std::initializer_list<Field> fields) {
+  const Field* const field = std::ranges::find_if(fields, &Field::is_malformed);
+  if (field == fields.end()) return false;
+  core.warn("skipped a job with a malformed " + std::string(field->name));
+  return true;
+}
+
 std::optional<Job> job_named(const Json& id) {
   Job job{.id = id.is_number() ? id.dump() : std::string(text_of(id)),
           .id_is_number = id.is_number()};
@@ -134,10 +141,8 @@ std::optional<Job> read_eth_work(SessionCore& core, const Json& result) {
   const auto header = parse_hash(text_of(element(result, 0)));
   const auto seed = parse_hash(text_of(element(result, 1)));
   const auto target = parse_target(text_of(element(result, 2)));
-  if (!header || !seed || !target) {
-    core.warn("skipped a job with a malformed header, seed or target");
+  if (skip_malformed_job(core, {{"header", !header}, {"seed", !seed}, {"target", !target}}))
     return std::nullopt;
-  }
   Job job{.id = to_hex(*header), .work = {.header = *header, .target = *target}};
   read_fourth_element(element(result, 3), job);
   if (!core.algorithm().has_periods()) return core.with_epoch_of_seed(std::move(job), *seed);

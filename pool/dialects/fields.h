@@ -31,6 +31,13 @@ Json edges_of(const Share& share);
 std::string nonce_suffix_of(const Share& share);
 Json eth_hashrate_request(const SessionCore& core, std::uint64_t hashrate);
 
+struct Field {
+  std::string_view name;
+  bool is_malformed;
+};
+/// Warns that the job is skipped if any of its fields is malformed, and names the first such.
+bool skip_malformed_job(SessionCore& core, std::initializer_list<Field> fields);
+
 /// A job with nothing but this id, or nothing if the id is unfit to keep and log.
 std::optional<Job> job_named(const Json& id);
 /// The id as the pool wrote it.

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t pre_pow_bytes = 238;
 constexpr int stale_code = -32503;
+constexpr int syncing_code = -32000;
 
 /// What the chain multiplies a proof's difficulty by. No chain has a graph that is too small for
 /// one.
@@ -37,8 +38,7 @@ class Grin final : public Protocol {
       read_job(member(message, "params"));
     } else if (!is_reply) {
       return false;
-    } else if (member(member(message, "error"), "code") != stale_code ||
-               !core_.settle(member(message, "id"), Outcome::stale, message)) {
+    } else if (!settle_as_stale(message)) {
       core_.handle_reply(member(message, "result").contains("job") ? message
                                                                    : with_plain_result(message));
     }
@@ -54,6 +54,15 @@ class Grin final : public Protocol {
   }
 
  private:
+  /// False unless the reply is to a share, and says that its job is over.
+  bool settle_as_stale(const Json& reply) {
+    const Json& code = member(member(reply, "error"), "code");
+    if (code != stale_code && code != syncing_code) return false;
+    if (!core_.settle(member(reply, "id"), Outcome::stale, reply)) return false;
+    if (code == syncing_code) core_.pause();
+    return true;
+  }
+
   /// No job comes with the login, and a node that is syncing must be asked again.
   void poll() {
     const Timing& timing = core_.setup().timing;
@@ -89,10 +98,12 @@ class Grin final : public Protocol {
     const std::uint64_t difficulty = number_of(member(params, "difficulty")).value_or(0);
     const Json& prefix = member(params, "xn");  // NiceHash's.
     std::array<std::uint8_t, pre_pow_bytes> bytes{};
-    if (!job || !parse_hex(pre_pow, bytes) || !height || difficulty == 0 ||
-        !is_prefix_or_none(prefix)) {
-      return core_.warn("skipped a job with a malformed id, pre_pow, height, difficulty or prefix");
-    }
+    if (skip_malformed_job(core_, {{"id", !job},
+                                   {"pre_pow", !parse_hex(pre_pow, bytes)},
+                                   {"height", !height},
+                                   {"difficulty", difficulty == 0},
+                                   {"prefix", !is_prefix_or_none(prefix)}}))
+      return;
     if (!prefix.is_null()) read_extranonce(core_, prefix);
     job->work = core_.algorithm().family->read_work(core_.algorithm(), pre_pow, height);
     job->work.target = target_of(difficulty);

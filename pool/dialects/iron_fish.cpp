@@ -102,9 +102,7 @@ class IronFish final : public Protocol {
     auto job = job_named(member(body, "miningRequestId"));
     const std::string_view header = text_of(member(body, "header"));
     std::array<std::uint8_t, header_bytes> block{};
-    if (!job || !parse_hex(header, block)) {
-      return core_.warn("skipped a job with a malformed id or header");
-    }
+    if (skip_malformed_job(core_, {{"id", !job}, {"header", !parse_hex(header, block)}})) return;
     std::uint32_t height = 0;
     std::memcpy(&height, &block.at(height_offset), sizeof(height));
     job->work = core_.algorithm().family->read_work(core_.algorithm(), header, std::nullopt);

@@ -41,10 +41,7 @@ std::optional<Job> read_job(SessionCore& core, const Difficulty& difficulty, con
   const Json& params = member(message, "params");
   auto job = job_named(element(params, 0));
   const auto start = read_header_start(params);
-  if (!job || !start) {
-    core.warn("skipped a job with a malformed id, hash or time");
-    return std::nullopt;
-  }
+  if (skip_malformed_job(core, {{"id", !job}, {"hash or time", !start}})) return std::nullopt;
   const auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof(HeaderStart)>>(*start);
   const Algorithm& algorithm = core.algorithm();
   job->work = algorithm.family->read_work(

@@ -42,10 +42,12 @@ std::optional<Job> read_job(SessionCore& core, const Difficulty& /*difficulty*/,
     core.give_up_unless_job(core.mismatch("ethash or etchash"));
     return std::nullopt;
   }
-  if (!job || !header || !seed || !target || !height) {
-    core.warn("skipped a job with a malformed id, header, seed, target or height");
+  if (skip_malformed_job(core, {{"id", !job},
+                                {"header", !header},
+                                {"seed", !seed},
+                                {"target", !target},
+                                {"height", !height}}))
     return std::nullopt;
-  }
   check_algorithm(core, member(message, "algo"));
   job->work = {.header = *header, .target = *target};
   job->extranonce = core.extranonce();

@@ -173,10 +173,8 @@ class RavencoinNode final : public Node {
     const auto header = parse_hash(text_of(id));
     const auto target = parse_target(text_of(member(result, "target")));
     const auto height = number_of(member(result, "height"));
-    if (!header || !target || !height) {
-      core().warn("skipped a template with a malformed header, target or height");
+    if (skip_malformed_job(core(), {{"header", !header}, {"target", !target}, {"height", !height}}))
       return std::nullopt;
-    }
     auto job = core().with_epoch_of_height(
         {.id = std::string(text_of(id)), .work = {.header = *header, .target = *target}}, *height);
     const auto epoch = number_of(member(result, "pprpcepoch"));
@@ -219,9 +217,9 @@ class ErgoNode final : public Node {
     const auto header = parse_hash(text_of(member(result, "msg")));
     const auto target = target_below(digits_of(member(result, "b")));
     const auto height = number_of(member(result, result.contains("h") ? "h" : "height"));
-    if (!header || !target || !height) {
-      core().warn("skipped a candidate with a malformed message, target or height; " +
-                  core().advice_on_algorithm());
+    if (skip_malformed_job(core(),
+                           {{"message", !header}, {"target", !target}, {"height", !height}})) {
+      core().warn(core().advice_on_algorithm());
       return std::nullopt;
     }
     if (result.contains("extraNonce1")) read_extranonce(core(), member(result, "extraNonce1"));
@@ -235,9 +233,11 @@ class ErgoNode final : public Node {
 }  // namespace
 
 std::unique_ptr<Protocol> make_node(SessionCore& core) {
-  if (core.setup().dialect == Dialect::ergo_node) return std::make_unique<ErgoNode>(core);
-  if (core.setup().dialect == Dialect::get_work) return std::make_unique<EthashNode>(core);
-  return std::make_unique<RavencoinNode>(core);
+  const Dialect dialect = core.setup().dialect;
+  if (dialect == Dialect::ergo_node) return std::make_unique<ErgoNode>(core);
+  if (dialect == Dialect::get_work) return std::make_unique<EthashNode>(core);
+  if (dialect == Dialect::get_block_template) return std::make_unique<RavencoinNode>(core);
+  refuse_dialect(dialect, "node");
 }
 
 }  // namespace dagmine::pool

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <memory>
+#include <stdexcept>
+#include <string>
 
 #include "pool/session/session_core.h"
 
@@ -19,6 +21,11 @@ class Protocol {
   /// Null where the dialect has no such report.
   [[nodiscard]] virtual Json report_of(std::uint64_t /*hashrate*/) const { return {}; }
 };
+
+/// For a dialect that has a row, but lacks this part.
+[[noreturn]] inline void refuse_dialect(Dialect dialect, const std::string& part) {
+  throw std::logic_error(std::string(to_string(dialect)) + " has no " + part);
+}
 
 /// The core outlives the protocol.
 std::unique_ptr<Protocol> make_conflux(SessionCore& core);

@@ -13,7 +13,9 @@ const StratumForm& form_of(Dialect dialect) {
   if (dialect == Dialect::kawpow) return kawpow_form;
   if (dialect == Dialect::ergo) return ergo_form;
   if (dialect == Dialect::karlsen) return karlsen_form;
-  return dialect == Dialect::classic_stratum ? classic_stratum_form : ethereum_stratum_form;
+  if (dialect == Dialect::classic_stratum) return classic_stratum_form;
+  if (dialect == Dialect::ethereum_stratum) return ethereum_stratum_form;
+  refuse_dialect(dialect, "form of stratum");
 }
 
 /// The logins are alike, so only the shape of a job tells the dialects apart.

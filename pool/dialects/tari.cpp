@@ -89,9 +89,11 @@ class Tari final : public Protocol {
     const auto header = parse_hash(blob);
     const auto target = read_target(member(params, "target"));
     const Json& prefix = member(params, "xn");
-    if (!job || !header || !target || !is_prefix_or_none(prefix)) {
-      return core_.warn("skipped a job with a malformed id, blob, target or prefix");
-    }
+    if (skip_malformed_job(core_, {{"id", !job},
+                                   {"blob", !header},
+                                   {"target", !target},
+                                   {"prefix", !is_prefix_or_none(prefix)}}))
+      return;
     if (!prefix.is_null()) read_extranonce(core_, prefix);
     job->work = {.header = *header, .target = *target};
     job->height = number_of(member(params, "height"));

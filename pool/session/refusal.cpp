@@ -40,11 +40,12 @@ bool has_any(std::string_view letters, std::initializer_list<std::string_view> w
 bool says_stale(std::string letters) {
   boost::erase_all(letters, "worker");
   // The last two are a node's words for a block that another has beaten.
-  return has_any(letters, {"stale", "nojob", "nosuchjob", "unknownjob", "invalidjob", "wrongjob",
-                           "oldjob", "unknownwork", "tooold", "toolate", "outdated", "obsolete",
-                           "prevblk", "inconclusive"}) ||
+  return letters == "expired" ||
+         has_any(letters, {"stale", "oldshare", "novalidjob", "nojob", "nosuchjob", "unknownjob",
+                           "invalidjob", "wrongjob", "oldjob", "unknownwork", "tooold", "toolate",
+                           "outdated", "obsolete", "prevblk", "inconclusive"}) ||
          (has_any(letters, {"job", "work", "header", "share", "block"}) &&
-          has_any(letters, {"notfound", "notexist", "expired"}));
+          has_any(letters, {"notfound", "notexist", "expired", "notactive", "nolonger", "cancel"}));
 }
 
 bool says_unknown_method(std::string_view letters) {

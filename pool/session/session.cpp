@@ -37,9 +37,9 @@ std::unique_ptr<Protocol> protocol_for(SessionCore& core) {
     case Dialect::kawpow:
     case Dialect::ergo:
     case Dialect::karlsen:
-      break;
+      return make_stratum(core);
   }
-  return make_stratum(core);
+  refuse_dialect(core.setup().dialect, "protocol");
 }
 
 /// The methods that belong to no dialect.

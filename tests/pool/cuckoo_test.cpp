@@ -33,12 +33,12 @@ class Tari : public testing::Test, public Transcript {
            R"(,"target":")" + target + '"' + rest + "}";
   }
   Lines give(const std::string& params) {
-    return hear(R"({"method":"job","params":)" + params + "}");
+    return receive(R"({"method":"job","params":)" + params + "}");
   }
   void log_in() {
     EXPECT_THAT(start(), only(R"({"agent":"miner/1.0","login":"WALLET.rig1","pass":"x"})"));
-    EXPECT_THAT(hear(R"({"id":1,"result":{"id":"TOKEN","status":"OK","job":)" +
-                     job_json(900, "cccccccccccccc0c", R"(,"xn":"9d58")") + "}}"),
+    EXPECT_THAT(receive(R"({"id":1,"result":{"id":"TOKEN","status":"OK","job":)" +
+                        job_json(900, "cccccccccccccc0c", R"(,"xn":"9d58")") + "}}"),
                 ElementsAre("logged in", "job a1"));
   }
 };
@@ -71,13 +71,14 @@ TEST_F(Tari, SubmitsTheEdgesAndTheirHashAndReadsEveryFormOfAVerdict) {
                     {"nonce", "9d589ed597ed42d0"},
                     {"pow", counted_from(7)},
                     {"result", to_hex(solution.final_hash)}}));
-    EXPECT_THAT(hear(R"({"id":)" + std::to_string(++id) + "," + reply + "}"), ElementsAre(outcome));
+    EXPECT_THAT(receive(R"({"id":)" + std::to_string(++id) + "," + reply + "}"),
+                ElementsAre(outcome));
   }
 }
 
 TEST_F(Tari, SkipsASenselessJobAndMinesTheNext) {
   log_in();
-  EXPECT_THAT(give(job_json(1, "0000000000000000")), only("malformed"));
+  EXPECT_THAT(give(job_json(1, "0000000000000000")), only("malformed target"));
   EXPECT_THAT(give(R"({"job_id":"b","target":"ffffffffffffff3f","blob":"HEADERHEADER"})"),
               only("RandomX"));
   EXPECT_THAT(give(job_json(2, "ffffffffffffff3f")), ElementsAre("job a1"));
@@ -87,7 +88,7 @@ TEST_F(Tari, StaysWithNoJobForAsLongAsThePoolAnswers) {
   log_in();
   for (int id = 2; id < 40; ++id) {
     ASSERT_THAT(wait(30s), only(R"("keepalived","params":{"id":"TOKEN"})"));
-    hear(R"({"id":)" + std::to_string(id) + R"(,"result":{"status":"KEEPALIVED"}})");
+    receive(R"({"id":)" + std::to_string(id) + R"(,"result":{"status":"KEEPALIVED"}})");
   }
   EXPECT_THAT(wait(15min), only("ended: no job"));
 }
@@ -101,13 +102,13 @@ TEST_F(Tari, WaitsAQuarterOfAnHourForAPoolThatIgnoresKeepalives) {
 TEST_F(Tari, ANewHeightEndsTheOlderJobsEvenIfItsFirstJobIsReplacedInTheSameRead) {
   log_in();
   const std::string line = R"({"method":"job","params":)" + job_json(901, "ffffffffffffff3f") + "}";
-  EXPECT_THAT(hear(line + "\n" + line), ElementsAre("job a1"));
+  EXPECT_THAT(receive(line + "\n" + line), ElementsAre("job a1"));
   EXPECT_TRUE(job->clean);
 }
 
 TEST_F(Tari, NamesTheAlgorithmOfAGrinPool) {
   start();
-  EXPECT_THAT(hear(R"({"id":1,"method":"login","result":"ok","error":null})"),
+  EXPECT_THAT(receive(R"({"id":1,"method":"login","result":"ok","error":null})"),
               only("are for cuckatoo32"));
 }
 
@@ -121,11 +122,11 @@ class Grin : public testing::Test, public Transcript {
            std::string(476, '1') + '"' + rest + "}";
   }
   Lines give(const std::string& params) {
-    return hear(R"({"id":"Stratum","method":"job","params":)" + params + "}");
+    return receive(R"({"id":"Stratum","method":"job","params":)" + params + "}");
   }
   void log_in() {
     EXPECT_THAT(start(), only(R"({"id":"1","jsonrpc":"2.0","method":"login")"));
-    EXPECT_THAT(hear(R"({"id":"1","method":"login","result":"ok","error":null})"),
+    EXPECT_THAT(receive(R"({"id":"1","method":"login","result":"ok","error":null})"),
                 ElementsAre("logged in", HasSubstr("getjobtemplate")));
   }
 };
@@ -133,14 +134,15 @@ class Grin : public testing::Test, public Transcript {
 TEST_F(Grin, AsksASyncingNodeAgainAndThenKeepsAlive) {
   log_in();
   EXPECT_THAT(
-      hear(R"({"id":"2","method":"getjobtemplate","error":{"code":-32000,"message":"Syncing"}})"),
+      receive(
+          R"({"id":"2","method":"getjobtemplate","error":{"code":-32000,"message":"Syncing"}})"),
       only("no job yet: Syncing"));
   EXPECT_THAT(wait(5s), only("getjobtemplate"));
-  EXPECT_THAT(hear(R"({"id":"3","method":"getjobtemplate","result":)" + job_json(900, 1) + "}"),
+  EXPECT_THAT(receive(R"({"id":"3","method":"getjobtemplate","result":)" + job_json(900, 1) + "}"),
               ElementsAre("job 18446744073709551615"));
   EXPECT_EQ(job->work.target, Target::easiest());
   EXPECT_THAT(wait(5s), only("keepalive"));
-  EXPECT_THAT(hear(R"({"id":"4","method":"keepalive","result":"ok"})"), IsEmpty());
+  EXPECT_THAT(receive(R"({"id":"4","method":"keepalive","result":"ok"})"), IsEmpty());
 }
 
 TEST_F(Grin, SendsEveryDigitOfTheNonceAndTheJobAndReadsEachVerdict) {
@@ -157,9 +159,20 @@ TEST_F(Grin, SendsEveryDigitOfTheNonceAndTheJobAndReadsEachVerdict) {
     EXPECT_THAT(submit(job, solution),
                 only(R"({"edge_bits":32,"height":900,"job_id":18446744073709551615,)"
                      R"("nonce":13726392224838330049,"pow":[4000000000,4000000001,)"));
-    EXPECT_THAT(hear(R"({"method":"submit","id":")" + std::to_string(++id) + "\"," + reply + "}"),
-                ElementsAre(outcome));
+    EXPECT_THAT(
+        receive(R"({"method":"submit","id":")" + std::to_string(++id) + "\"," + reply + "}"),
+        ElementsAre(outcome));
   }
+}
+
+TEST_F(Grin, AShareThatMeetsASyncingNodeIsStaleAndAJobIsAskedFor) {
+  log_in();
+  give(job_json(900, 1));
+  submit(job, solution_of(*job->algorithm, 1, counted_from(0)));
+  EXPECT_THAT(
+      receive(R"({"id":"3","method":"submit","error":{"code":-32000,"message":"Syncing"}})"),
+      ElementsAre("stale: Syncing", "paused"));
+  EXPECT_THAT(wait(5s), only("getjobtemplate"));
 }
 
 TEST_F(Grin, OlderJobsDieWithANewHeightOrWhenThePoolSaysSo) {
@@ -172,7 +185,7 @@ TEST_F(Grin, OlderJobsDieWithANewHeightOrWhenThePoolSaysSo) {
   EXPECT_EQ(job->extranonce, (Extranonce{0x0a1b, 4}));
   give(job_json(901, 1));
   EXPECT_TRUE(job->clean);
-  EXPECT_THAT(give(job_json(902, 0)), only("malformed"));
+  EXPECT_THAT(give(job_json(902, 0)), only("malformed difficulty"));
 }
 
 TEST_F(Grin, ADifficultyOfTheWeightOrMoreIsTakenToIncludeIt) {

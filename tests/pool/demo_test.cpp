@@ -71,7 +71,7 @@ TEST_P(DemoPool, RejectsAHashAboveTheTargetAndAWrongMixHashWhereOneIsSent) {
   Solution solution = solve(*miner.job);
   solution.proof = Hash256{};
   const bool is_sent = GetParam() == Dialect::eth_proxy || GetParam() == Dialect::kawpow ||
-                       GetParam() == Dialect::classic_stratum;
+                       GetParam() == Dialect::classic_stratum || GetParam() == Dialect::zano;
   EXPECT_EQ(ask(request_for(miner.job, solution)).counts.rejected, is_sent ? 1U : 0U);
 }
 
@@ -119,7 +119,8 @@ TEST_P(DemoPool, RefusesAnEmptyLogin) {
 
 INSTANTIATE_TEST_SUITE_P(Dialects, DemoPool, testing::ValuesIn(pool_dialects), dialect_label);
 INSTANTIATE_TEST_SUITE_P(MoreCoins, DemoPool,
-                         testing::Values(Dialect::ergo, Dialect::karlsen, Dialect::conflux),
+                         testing::Values(Dialect::ergo, Dialect::karlsen, Dialect::conflux,
+                                         Dialect::zano),
                          dialect_label);
 
 class DemoPoolWithEpochs : public DemoPool {};

@@ -17,9 +17,9 @@ TEST_F(Proxy, LogsInAsksForAJobAndSubmitsTheWholeNonce) {
   EXPECT_THAT(start(), ElementsAre(R"({"id":1,"jsonrpc":"2.0","method":"eth_submitLogin",)"
                                    R"("params":["WALLET","x"],"worker":"rig1"})"));
   EXPECT_THAT(
-      hear(R"({"id":1,"jsonrpc":"2.0","result":true})"),
+      receive(R"({"id":1,"jsonrpc":"2.0","result":true})"),
       ElementsAre("logged in", R"({"id":2,"jsonrpc":"2.0","method":"eth_getWork","params":[]})"));
-  EXPECT_THAT(hear(R"({"id":2,"result":["0xHEADER","0xSEED","0x1FF"]})"),
+  EXPECT_THAT(receive(R"({"id":2,"result":["0xHEADER","0xSEED","0x1FF"]})"),
               ElementsAre(filled("job HEADER")));
   EXPECT_EQ(to_hex(job->work.target.boundary), std::string(61, '0') + "1ff");
   EXPECT_EQ(job->epoch.number, 1U);
@@ -36,22 +36,22 @@ TEST_F(Proxy, ReportsItsHashrateOnceLoggedInAndIgnoresTheAnswer) {
   EXPECT_THAT(report(30'000'000),
               ElementsAre(filled(R"({"id":3,"jsonrpc":"2.0","method":"eth_submitHashrate",)"
                                  R"("params":["0x1c9c380","0xMIX"],"worker":"rig1"})")));
-  EXPECT_THAT(hear(R"({"id":3,"error":"no"})"), IsEmpty());
+  EXPECT_THAT(receive(R"({"id":3,"error":"no"})"), IsEmpty());
 }
 
 TEST_F(Proxy, AJobWithTheIdOfAShareIsNotItsVerdict) {
   start_mining();
   submit();
-  EXPECT_THAT(hear(R"({"id":3,"result":["MIX","SEED0","ff"]})"), ElementsAre(filled("job MIX")));
-  EXPECT_THAT(hear(R"({"id":3,"result":true})"), ElementsAre("accepted"));
+  EXPECT_THAT(receive(R"({"id":3,"result":["MIX","SEED0","ff"]})"), ElementsAre(filled("job MIX")));
+  EXPECT_THAT(receive(R"({"id":3,"result":true})"), ElementsAre("accepted"));
 }
 
 TEST_F(Proxy, AFourthElementIsAHeightWithItsPrefixAndANoncePrefixWithout) {
   start_mining();
-  hear(R"({"result":["0xHEADER","0xSEED","0xff","0x007531","more"]})");
+  receive(R"({"result":["0xHEADER","0xSEED","0xff","0x007531","more"]})");
   EXPECT_EQ(job->height, 30001U);
   EXPECT_EQ(job->extranonce, Extranonce{});
-  hear(R"({"result":["0xHEADER","0xSEED","0xff","007531"]})");
+  receive(R"({"result":["0xHEADER","0xSEED","0xff","007531"]})");
   EXPECT_EQ(job->height, std::nullopt);
   EXPECT_EQ(job->extranonce, (Extranonce{0x7531, 6}));
   EXPECT_THAT(submit(0x0075310000000001), only("0x0075310000000001"));
@@ -68,11 +68,11 @@ TEST_F(Proxy, AWorkerIsSplitOffOnlyAfterAWallet) {
 
 TEST_F(Proxy, APoolWithNoWorkYetIsWaitedFor) {
   start();
-  hear(R"({"id":1,"result":true})");
-  EXPECT_THAT(hear(R"({"id":2,"result":null,"error":{"code":0,"message":"Work not ready"}})"),
+  receive(R"({"id":1,"result":true})");
+  EXPECT_THAT(receive(R"({"id":2,"result":null,"error":{"code":0,"message":"Work not ready"}})"),
               only("warning: the pool has no job yet: Work not ready"));
-  EXPECT_THAT(hear(R"({"id":0,"result":["0xHEADER","0xSEED","0x0"]})"), only("skipped a job"));
-  EXPECT_THAT(hear(R"({"id":0,"result":["0xHEADER","0xSEED","0xff"]})"), only("job a"));
+  EXPECT_THAT(receive(R"({"id":0,"result":["0xHEADER","0xSEED","0x0"]})"), only("skipped a job"));
+  EXPECT_THAT(receive(R"({"id":0,"result":["0xHEADER","0xSEED","0xff"]})"), only("job a"));
 }
 
 class Stratum2 : public testing::Test, public Transcript {
@@ -81,24 +81,24 @@ class Stratum2 : public testing::Test, public Transcript {
 
   Lines greet(const std::string& terms) {
     start();
-    return hear(R"({"id":1,"result":{"proto":"EthereumStratum/2.0.0",)" + terms + "}}");
+    return receive(R"({"id":1,"result":{"proto":"EthereumStratum/2.0.0",)" + terms + "}}");
   }
 
   /// The first share's id is then 4.
   void log_in(const std::string& terms = R"("timeout":"b4")") {
     greet(terms);
-    hear(R"({"id":2,"result":"s-77"})");
-    hear(R"({"id":3,"result":"w-5"})");
+    receive(R"({"id":2,"result":"s-77"})");
+    receive(R"({"id":3,"result":"w-5"})");
     set(R"("epoch":"c3","target":"112e0be8","algo":"ethash","extranonce":"0a3f")");
     notify();
   }
 
   Lines set(const std::string& terms) {
-    return hear(R"({"method":"mining.set","params":{)" + terms + "}}");
+    return receive(R"({"method":"mining.set","params":{)" + terms + "}}");
   }
 
   Lines notify() {
-    return hear(R"({"method":"mining.notify","params":["j","59439a","HEADER","0"]})");
+    return receive(R"({"method":"mining.notify","params":["j","59439a","HEADER","0"]})");
   }
 };
 
@@ -108,9 +108,9 @@ TEST_F(Stratum2, LogsInTakesAJobAndSubmitsWithItsToken) {
                           R"("pool.example","port":"115c","proto":"EthereumStratum/2.0.0"}})"));
   EXPECT_THAT(greet(R"("encoding":"plain")"),
               ElementsAre(R"({"id":2,"method":"mining.subscribe"})"));
-  EXPECT_THAT(hear(R"({"id":2,"result":"s-77"})"),
+  EXPECT_THAT(receive(R"({"id":2,"result":"s-77"})"),
               ElementsAre(R"({"id":3,"method":"mining.authorize","params":["WALLET.rig1","x"]})"));
-  EXPECT_THAT(hear(R"({"id":3,"result":"w-5"})"), ElementsAre("logged in"));
+  EXPECT_THAT(receive(R"({"id":3,"result":"w-5"})"), ElementsAre("logged in"));
   EXPECT_THAT(notify(), only("before any epoch"));
   log_in();
   EXPECT_EQ(job->epoch.number, 195U);
@@ -145,10 +145,10 @@ TEST_F(Stratum2, TheCodeOfAnErrorGivesTheVerdict) {
   for (const auto& [members, expected] : cases) {
     log_in();
     submit();
-    EXPECT_THAT(hear(R"({"id":4)" + members + "}"), ElementsAre(expected));
+    EXPECT_THAT(receive(R"({"id":4)" + members + "}"), ElementsAre(expected));
   }
   submit();
-  EXPECT_THAT(hear(R"({"id":5,"error":{"code":500,"message":"Down"}})"),
+  EXPECT_THAT(receive(R"({"id":5,"error":{"code":500,"message":"Down"}})"),
               ElementsAre("rejected: Down", "ended: the pool reports a fault: Down"));
   EXPECT_TRUE(ended.skips_retry);
 }
@@ -167,17 +167,17 @@ TEST_F(Stratum2, IdsWrapAt65535) {
   for (int id = 4; id < 65535; ++id) static_cast<void>(session->report(1, now));
   EXPECT_THAT(submit(1), only(R"({"id":65535,)"));
   EXPECT_THAT(submit(2), only(R"({"id":1,)"));
-  EXPECT_THAT(hear(R"({"id":1})"), ElementsAre("accepted"));
+  EXPECT_THAT(receive(R"({"id":1})"), ElementsAre("accepted"));
   EXPECT_EQ(verdict.share.solution.nonce, 2U);
-  EXPECT_THAT(hear(R"({"id":65535})"), ElementsAre("accepted"));
+  EXPECT_THAT(receive(R"({"id":65535})"), ElementsAre("accepted"));
 }
 
 TEST_F(Stratum2, GzipAGoodbyeAndARedirectEndTheSession) {
   EXPECT_THAT(greet(R"("encoding":"gzip")"), only("ended: the pool wants gzip"));
   log_in();
-  EXPECT_THAT(hear(R"({"method":"mining.bye"})"), only("ended"));
+  EXPECT_THAT(receive(R"({"method":"mining.bye"})"), only("ended"));
   log_in();
-  hear(R"({"method":"mining.reconnect","params":{"host":"pool.example","port":"d80"}})");
+  receive(R"({"method":"mining.reconnect","params":{"host":"pool.example","port":"d80"}})");
   EXPECT_EQ(ended.next_server, (HostPort{"pool.example", 3456}));
 }
 
@@ -186,7 +186,7 @@ class IronFish : public testing::Test, public Transcript {
   IronFish() : Transcript(Dialect::iron_fish) {}
 
   Lines say(const std::string& method, const std::string& body) {
-    return hear(R"({"id":2,"method":"mining.)" + method + R"(","body":{)" + body + "}}");
+    return receive(R"({"id":2,"method":"mining.)" + method + R"(","body":{)" + body + "}}");
   }
 
   Lines notify(const std::string& digits) {
@@ -233,7 +233,7 @@ TEST_F(IronFish, AWorkerIsSplitOffOnlyAfterAnAddress) {
 TEST_F(IronFish, PausesWhenToldAndNeedsNoVerdictsAndSendsNothingElse) {
   log_in();
   EXPECT_THAT(notify(header + "00"), only("skipped a job"));
-  EXPECT_THAT(hear(R"({"id":56,"method":"mining.wait_for_work"})"), ElementsAre("paused"));
+  EXPECT_THAT(receive(R"({"id":56,"method":"mining.wait_for_work"})"), ElementsAre("paused"));
   EXPECT_THAT(say("novel", ""), IsEmpty());
   EXPECT_THAT(report(5), IsEmpty());
   submit();
@@ -242,12 +242,12 @@ TEST_F(IronFish, PausesWhenToldAndNeedsNoVerdictsAndSendsNothingElse) {
 
 TEST_F(IronFish, ABanIsHeardOutAndAnotherKindOfPoolIsNamed) {
   start();
-  EXPECT_THAT(hear(R"({"id":9,"error":{"id":1,"message":"Bad address"}})"), IsEmpty());
+  EXPECT_THAT(receive(R"({"id":9,"error":{"id":1,"message":"Bad address"}})"), IsEmpty());
   EXPECT_THAT(say("disconnect", R"("message":"Bad address","bannedUntil":1750000000000)"),
               only("ended: the pool hung up: Bad address"));
   EXPECT_EQ(ended.banned_until->time_since_epoch(), 1'750'000'000s);
   start();
-  EXPECT_THAT(hear(R"({"id":1,"result":[null,"0a"]})"), only("this pool is for fishhash"));
+  EXPECT_THAT(receive(R"({"id":1,"result":[null,"0a"]})"), only("this pool is for fishhash"));
 }
 
 }  // namespace

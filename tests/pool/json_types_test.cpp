@@ -85,7 +85,7 @@ void expect_orderly_end(Dialect dialect, const Lines& lines, std::size_t opening
   const auto keep = [&all](const Lines& more) { all.insert(all.end(), more.begin(), more.end()); };
   int shares = 0;
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    keep(pool.hear(lines[i]));
+    keep(pool.receive(lines[i]));
     if (i + 1 != opening || !pool.job) continue;
     keep(pool.submit());
     ++shares;
@@ -105,7 +105,7 @@ TEST_P(JsonTypes, AnyValueOfAnyTypeIsSurvivedAndEachShareGetsOneVerdict) {
   const Conversation sound = conversation_in(GetParam());
   Transcript pool(GetParam());
   pool.start();
-  for (const std::string& line : sound.opening) pool.hear(line);
+  for (const std::string& line : sound.opening) pool.receive(line);
   ASSERT_TRUE(pool.job);
 
   Lines lines = sound.opening;

@@ -20,7 +20,7 @@ std::string notify(const std::string& params) {
 }
 
 Lines set_difficulty(Transcript& pool, const std::string& value) {
-  return pool.hear(R"({"method":"mining.set_difficulty","params":[)" + value + "]}");
+  return pool.receive(R"({"method":"mining.set_difficulty","params":[)" + value + "]}");
 }
 
 class Ergo : public testing::Test, public Transcript {
@@ -29,13 +29,13 @@ class Ergo : public testing::Test, public Transcript {
 
   void log_in() {
     EXPECT_THAT(start(), only(R"("mining.subscribe","params":["miner/1.0"])"));
-    hear(R"({"id":1,"result":[[["mining.set_difficulty","5c1d"]],"996e",6],"error":null})");
-    hear(R"({"id":2,"result":true,"error":null})");
+    receive(R"({"id":1,"result":[[["mining.set_difficulty","5c1d"]],"996e",6],"error":null})");
+    receive(R"({"id":2,"result":true,"error":null})");
   }
 
   Lines give(const std::string& target, const std::string& height = "1415098") {
-    return hear(notify(R"("7e21",)" + height + R"(,")" + message + R"(","","","00000002",)" +
-                       target + R"(,"",true)"));
+    return receive(notify(R"("7e21",)" + height + R"(,")" + message + R"(","","","00000002",)" +
+                          target + R"(,"",true)"));
   }
 
   std::string message = "6f109ba5226d1e0814cdeec79f1231d1d48196b5979a6d816e3621a1ef47ad80";
@@ -61,7 +61,7 @@ TEST_F(Ergo, TakesTheTargetOfTheJobWhateverTheDifficultyAndSendsBothFormsOfTheNo
 TEST_F(Ergo, AServerWhoseDifficultyIsAMultiplierGetsAHint) {
   log_in();
   set_difficulty(*this, "100000");
-  EXPECT_THAT(hear(notify(R"("j",5,"HEADER","","",3,"1000","",true)")), ElementsAre("job j"));
+  EXPECT_THAT(receive(notify(R"("j",5,"HEADER","","",3,"1000","",true)")), ElementsAre("job j"));
   EXPECT_THAT(give("1000"), ElementsAre(HasSubstr("difficulty_multiplies"), "job 7e21"));
 }
 
@@ -97,7 +97,7 @@ TEST_F(Ergo, ASenselessJobOrOneOfAnotherChainIsNamedAndTheNextIsMined) {
         {R"("j","2302785","0xHEADER","0xff")", "octopus"},
         {R"("j",[1,2,3,4],5)", "fishhashplus"}}) {
     const std::string line = notify(params);
-    EXPECT_THAT(after_login([&] { return hear(line); }),
+    EXPECT_THAT(after_login([&] { return receive(line); }),
                 only(std::string("jobs are for ") + chain));
   }
 }
@@ -105,7 +105,7 @@ TEST_F(Ergo, ASenselessJobOrOneOfAnotherChainIsNamedAndTheNextIsMined) {
 TEST(ErgoJob, IsNamedInAnEthashSession) {
   Transcript pool(Dialect::ethereum_stratum);
   pool.start_mining();
-  EXPECT_THAT(pool.hear(notify(R"("j",1415098,"HEADER","","",3,"1000","",true)")),
+  EXPECT_THAT(pool.receive(notify(R"("j",1415098,"HEADER","","",3,"1000","",true)")),
               only("jobs are for autolykos2, but the algorithm is set to ethash"));
 }
 
@@ -161,12 +161,12 @@ class Conflux : public testing::Test, public Transcript {
 
   void log_in() {
     EXPECT_THAT(start(), only(R"("mining.subscribe","params":["WALLET.rig1","x"])"));
-    hear(R"({"jsonrpc":"2.0","result":true,"id":1})");
+    receive(R"({"jsonrpc":"2.0","result":true,"id":1})");
   }
 
   Lines give(const std::string& height, const std::string& target, const std::string& rest = "") {
-    return hear(R"({"id":2,"method":"mining.notify","params":["86cef644",)" + height + R"(,"0x)" +
-                header + R"(",)" + target + "]" + rest + "}");
+    return receive(R"({"id":2,"method":"mining.notify","params":["86cef644",)" + height +
+                   R"(,"0x)" + header + R"(",)" + target + "]" + rest + "}");
   }
 
   std::string header = "817ded7e4677f7fd952632a7e37a0e969863b286fb1b14a7ff20bc62e832a8e2";
@@ -197,7 +197,7 @@ TEST_F(Conflux, ReadsEveryFormOfAVerdict) {
         {R"(["false","Incorrect nonce"])", "rejected: Incorrect nonce"},
         {"[]", "rejected: no reason given"}}) {
     submit();
-    EXPECT_THAT(hear(R"({"id":)" + std::to_string(++id) + R"(,"result":)" + result + "}"),
+    EXPECT_THAT(receive(R"({"id":)" + std::to_string(++id) + R"(,"result":)" + result + "}"),
                 ElementsAre(outcome));
   }
 }
@@ -205,14 +205,14 @@ TEST_F(Conflux, ReadsEveryFormOfAVerdict) {
 TEST_F(Conflux, ASenselessJobOrOneOfAnotherChainIsNamedAndTheNextIsMined) {
   const std::string target = R"("0xff")";
   for (const auto& [params, cause] :
-       {std::pair{R"("j","5","0xHEADER","0x1")", "malformed"},
-        {R"("j","-5","0xHEADER","0xff")", "malformed"},
-        {R"("j","5","0x12","0xff")", "malformed"},
+       {std::pair{R"("j","5","0xHEADER","0x1")", "malformed target"},
+        {R"("j","-5","0xHEADER","0xff")", "malformed height"},
+        {R"("j","5","0x12","0xff")", "malformed header"},
         {R"("j","99999999999","0xHEADER","0xff")", "height 99999999999"},
         {R"("j","HEADER","SEED","ff",true,7501,"1b01")", "jobs are for kawpow"},
         {R"("j","SEED","HEADER",true)", "jobs are for ethash or etchash"}}) {
     log_in();
-    EXPECT_THAT(hear(notify(params)), only(cause));
+    EXPECT_THAT(receive(notify(params)), only(cause));
     EXPECT_THAT(give("5", target), ElementsAre("job 86cef644"));
     EXPECT_THAT(wait(1min), IsEmpty());
   }
@@ -220,37 +220,37 @@ TEST_F(Conflux, ASenselessJobOrOneOfAnotherChainIsNamedAndTheNextIsMined) {
 
 TEST_F(Conflux, ARefusedLoginOrAnotherChainsAnswerEndsTheSession) {
   start();
-  EXPECT_THAT(hear(R"({"id":1,"result":false})"), only("the login was refused"));
+  EXPECT_THAT(receive(R"({"id":1,"result":false})"), only("the login was refused"));
   for (const std::string answer :
        {R"("result":[null,"0a3f"])", R"("result":[true,"EthereumStratum/1.0.0"])",
         R"("error":{"code":-32601})"}) {
     start();
-    EXPECT_THAT(hear(R"({"id":1,)" + answer + "}"), only("check that this pool is for octopus"));
+    EXPECT_THAT(receive(R"({"id":1,)" + answer + "}"), only("check that this pool is for octopus"));
   }
 }
 
 TEST_F(Conflux, ANullPrefixIsNoneAndAMalformedOneCostsOnlyItsJob) {
-  EXPECT_THAT(give("5", R"("0xff")", R"(,"xn":"zz")"), only("malformed"));
+  EXPECT_THAT(give("5", R"("0xff")", R"(,"xn":"zz")"), only("malformed prefix"));
   EXPECT_THAT(give("5", R"("0xff")", R"(,"xn":null)"), ElementsAre("job 86cef644"));
 }
 
 TEST(Zano, GoesByTheHeightAndPausesWhileTheNodeSyncs) {
   Transcript pool(Dialect::zano);
   EXPECT_THAT(pool.start(), only("eth_submitLogin"));
-  pool.hear(R"({"id":1,"result":true})");
-  EXPECT_THAT(pool.hear(R"({"result":["0xHEADER","0xSEED","0xff"]})"),
+  pool.receive(R"({"id":1,"result":true})");
+  EXPECT_THAT(pool.receive(R"({"result":["0xHEADER","0xSEED","0xff"]})"),
               only("a job with no height"));
   const std::string work =
       R"({"jsonrpc":"2.0","result":["0xHEADER","0xSEED","0xff","0x0000000000007562"]})";
-  EXPECT_THAT(pool.hear(work), only("job "));
+  EXPECT_THAT(pool.receive(work), only("job "));
   EXPECT_EQ(pool.job->work.height, 30050);
   EXPECT_EQ(pool.job->epoch.number, 1);
   EXPECT_THAT(
       pool.submit(),
       only(filled(R"("eth_submitWork","params":["0x0a3f00000012c4d0","0xHEADER","0xMIX"])")));
-  EXPECT_THAT(pool.hear(R"({"result":[]})"), ElementsAre(HasSubstr("syncing"), "paused"));
+  EXPECT_THAT(pool.receive(R"({"result":[]})"), ElementsAre(HasSubstr("syncing"), "paused"));
   EXPECT_THAT(pool.wait(1s), only("eth_getWork"));
-  EXPECT_THAT(pool.hear(work), only("job "));
+  EXPECT_THAT(pool.receive(work), only("job "));
 }
 
 class Karlsen : public testing::Test, public Transcript {
@@ -258,10 +258,10 @@ class Karlsen : public testing::Test, public Transcript {
   Karlsen() : Transcript(Dialect::karlsen) {
     setup.pool.user = "karlsen:WALLET";
     EXPECT_THAT(start(), only(R"(["miner/1.0","EthereumStratum/1.0.0"])"));
-    EXPECT_THAT(hear(R"({"id":1,"result":[true,"EthereumStratum/1.0.0"],"error":null})"),
+    EXPECT_THAT(receive(R"({"id":1,"result":[true,"EthereumStratum/1.0.0"],"error":null})"),
                 only(R"(["karlsen:WALLET.rig1","x"])"));
-    hear(R"({"id":2,"result":true,"error":null})");
-    hear(R"({"id":null,"jsonrpc":"2.0","method":"set_extranonce","params":["0a3f"]})");
+    receive(R"({"id":2,"result":true,"error":null})");
+    receive(R"({"id":null,"jsonrpc":"2.0","method":"set_extranonce","params":["0a3f"]})");
   }
 
   /// The bytes e0 to ff, and the time 1798000000000.
@@ -271,21 +271,21 @@ class Karlsen : public testing::Test, public Transcript {
 
 TEST_F(Karlsen, ReadsUnsignedNumbersOrHexAndAnswersNoNotification) {
   EXPECT_THAT(
-      hear(R"({"id":7,"method":"mining.notify","params":["7",[16710296238643405280,)"
-           R"(17289017621348018664,17867739004052632048,18446460386757245432],1798000000000]})"),
+      receive(R"({"id":7,"method":"mining.notify","params":["7",[16710296238643405280,)"
+              R"(17289017621348018664,17867739004052632048,18446460386757245432],1798000000000]})"),
       ElementsAre("job 7"));
   const Work work = job->work;
   EXPECT_EQ(to_hex(work.whole_header()), start_of_header + std::string(80, '0'));
   EXPECT_EQ(job->extranonce, (Extranonce{0x0a3f, 4}));
   EXPECT_THAT(submit(0x0a3f000000000037),
               only(R"(["karlsen:WALLET.rig1","7","0a3f000000000037"])"));
-  EXPECT_THAT(hear(notify(R"("8",")" + start_of_header + '"')), ElementsAre("job 8"));
+  EXPECT_THAT(receive(notify(R"("8",")" + start_of_header + '"')), ElementsAre("job 8"));
   EXPECT_EQ(job->work, work);
-  EXPECT_THAT(hear(notify(R"("9",[1,2,3,18446744073709551616],5)")), only("malformed"));
+  EXPECT_THAT(receive(notify(R"("9",[1,2,3,18446744073709551616],5)")), only("malformed"));
 }
 
 TEST_F(Karlsen, EachDifficultyAppliesAtOnceWithNoFactorOf0xffff) {
-  hear(notify(R"("7",[1,2,3,4],5)"));
+  receive(notify(R"("7",[1,2,3,4],5)"));
   for (const auto& [difficulty, start] : {std::pair{"1", "00000001"}, {"0.0625", "00000010"}}) {
     EXPECT_THAT(set_difficulty(*this, difficulty), ElementsAre("job 7"));
     EXPECT_EQ(target_of(*this), start + std::string(56, '0'));

@@ -59,6 +59,21 @@ TEST(Detection, APoolThatRefusesAllGetsOneGreetingATryAndEachInTurn) {
   }
 }
 
+TEST(Detection, APoolThatHangsUpOnItsOwnDialectGetsAWrongOneOnlyAtEveryFourthTry) {
+  using enum Dialect;
+  const auto answer = [](Dialect ours) {
+    return ours == eth_proxy ? Recognition::unknown : Recognition::refused;
+  };
+  Detection detection(std::nullopt);
+  EXPECT_THAT(one_try(detection, answer),
+              ElementsAre(ethereum_stratum, eth_proxy, ethereum_stratum_2));
+  for (const int silent_tries : {2, 3}) {
+    for (int i = 0; i < silent_tries; ++i)
+      EXPECT_THAT(one_try(detection, answer), ElementsAre(eth_proxy));
+    EXPECT_THAT(one_try(detection, answer), ElementsAre(eth_proxy, testing::Ne(eth_proxy)));
+  }
+}
+
 TEST(Detection, NeverLeavesAForcedDialect) {
   Detection forced(Dialect::ethereum_stratum);
   for (int i = 0; i < 5; ++i) {

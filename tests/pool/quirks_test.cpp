@@ -18,9 +18,9 @@ TEST(EthProxyQuirks, APoolThatNeverPushesIsAskedAgainAndAgain) {
   Transcript pool(Dialect::eth_proxy);
   pool.start_mining();
   EXPECT_THAT(pool.wait(500ms), only("eth_getWork"));
-  EXPECT_THAT(pool.hear(R"({"id":3,"result":["0xHEADER","0xSEED","0xffff"]})"), IsEmpty());
+  EXPECT_THAT(pool.receive(R"({"id":3,"result":["0xHEADER","0xSEED","0xffff"]})"), IsEmpty());
   EXPECT_THAT(pool.wait(500ms), only("eth_getWork"));
-  EXPECT_THAT(pool.hear(R"({"id":0,"result":["0xMIX","0xSEED","0xffff"]})"),
+  EXPECT_THAT(pool.receive(R"({"id":0,"result":["0xMIX","0xSEED","0xffff"]})"),
               only(filled("job MIX")));
   EXPECT_THAT(pool.wait(500ms), only("eth_getWork"));
   EXPECT_THAT(pool.wait(4s), IsEmpty()) << "one request waits for its answer";
@@ -30,7 +30,7 @@ TEST(EthProxyQuirks, APoolThatNeverPushesIsAskedAgainAndAgain) {
 TEST(EthProxyQuirks, APoolThatPushesIsAskedOnlyWhenItHasStopped) {
   Transcript pool(Dialect::eth_proxy);
   pool.start_mining();
-  pool.hear(R"({"id":0,"result":["0xMIX","0xSEED","0xffff"]})");
+  pool.receive(R"({"id":0,"result":["0xMIX","0xSEED","0xffff"]})");
   EXPECT_THAT(pool.wait(59s), IsEmpty());
   EXPECT_THAT(pool.wait(1s), only("eth_getWork"));
 }
@@ -38,27 +38,27 @@ TEST(EthProxyQuirks, APoolThatPushesIsAskedOnlyWhenItHasStopped) {
 TEST(EthProxyQuirks, APoolThatDoesNotKnowTheRequestIsNotAskedAgain) {
   Transcript pool(Dialect::eth_proxy);
   pool.start();
-  pool.hear(R"({"id":1,"result":true})");
-  pool.hear(R"({"id":2,"error":{"code":20,"message":"Unsupported request eth_getWork"}})");
+  pool.receive(R"({"id":1,"result":true})");
+  pool.receive(R"({"id":2,"error":{"code":20,"message":"Unsupported request eth_getWork"}})");
   EXPECT_THAT(pool.wait(1min), IsEmpty());
 }
 
 TEST(Extranonce, ReachesAJobThatCameBeforeIt) {
   Transcript stratum(Dialect::ethereum_stratum);
   stratum.start();
-  stratum.hear(stratum_job);
-  stratum.hear(R"({"id":1,"result":[[],"0a3f"]})");
-  stratum.hear(R"({"id":2,"result":true})");
+  stratum.receive(stratum_job);
+  stratum.receive(R"({"id":1,"result":[[],"0a3f"]})");
+  stratum.receive(R"({"id":2,"result":true})");
   EXPECT_EQ(stratum.job->extranonce, (Extranonce{0x0a3f, 4}));
-  stratum.hear(R"({"method":"mining.set_difficulty","params":[0.5]})");
+  stratum.receive(R"({"method":"mining.set_difficulty","params":[0.5]})");
   EXPECT_EQ(stratum.job->extranonce, (Extranonce{0x0a3f, 4}));
 
   Transcript iron(Dialect::iron_fish);
   iron.start();
-  iron.hear(R"({"method":"mining.set_target","body":{"target":"HEADER"}})");
-  iron.hear(R"({"method":"mining.notify","body":{"miningRequestId":1,"header":")" +
-            std::string(360, '0') + R"("}})");
-  iron.hear(R"({"method":"mining.subscribed","body":{"xn":"0001"}})");
+  iron.receive(R"({"method":"mining.set_target","body":{"target":"HEADER"}})");
+  iron.receive(R"({"method":"mining.notify","body":{"miningRequestId":1,"header":")" +
+               std::string(360, '0') + R"("}})");
+  iron.receive(R"({"method":"mining.subscribed","body":{"xn":"0001"}})");
   EXPECT_EQ(iron.job->extranonce, (Extranonce{1, 4}));
 }
 
@@ -80,11 +80,11 @@ TEST(Extranonce, IsFoundInASubscriptionOfAnyPlainShape) {
   for (const auto& [result, prefix] : cases) {
     Transcript pool(Dialect::ethereum_stratum);
     pool.start();
-    EXPECT_THAT(pool.hear(R"({"id":1,"result":)" + result + "}"),
+    EXPECT_THAT(pool.receive(R"({"id":1,"result":)" + result + "}"),
                 Contains(HasSubstr("mining.authorize")))
         << result;
-    pool.hear(R"({"id":2,"result":true})");
-    pool.hear(stratum_job);
+    pool.receive(R"({"id":2,"result":true})");
+    pool.receive(stratum_job);
     ASSERT_TRUE(pool.job) << result;
     EXPECT_EQ(pool.job->extranonce, prefix) << result;
   }
@@ -94,17 +94,20 @@ std::string verdict_on(const std::string& error) {
   Transcript pool(Dialect::ethereum_stratum);
   pool.start_mining();
   pool.submit();
-  return pool.hear(R"({"id":4,"result":null,"error":")" + error + R"("})").at(0);
+  return pool.receive(R"({"id":4,"result":null,"error":")" + error + R"("})").at(0);
 }
 
 TEST(Verdicts, EveryWayOfSayingStaleIsStale) {
-  for (const char* error : {"nojob", "No job", "JobNotFound", "job_not_found", "Job 7e21 not found",
-                            "Invalid job id", "unknown-work", "Block expired", "share too old",
-                            "Outdated", "bad-prevblk", "Job does not exist"}) {
+  for (const char* error :
+       {"nojob", "No job", "JobNotFound", "job_not_found", "Job 7e21 not found", "Invalid job id",
+        "unknown-work", "Block expired", "share too old", "Outdated", "bad-prevblk",
+        "Job does not exist", "Expired", "Old share", "No valid job", "Job is not active",
+        "job is no longer valid", "job was cancelled"}) {
     EXPECT_THAT(verdict_on(error), StartsWith("stale")) << error;
   }
-  for (const char* error : {"Worker not found", "Unknown worker", "Session expired",
-                            "Low difficulty share", "Duplicate share", "Invalid share"}) {
+  for (const char* error :
+       {"Worker not found", "Unknown worker", "Session expired", "Worker is not active",
+        "Low difficulty share", "Duplicate share", "Invalid share"}) {
     EXPECT_THAT(verdict_on(error), StartsWith("rejected")) << error;
   }
 }
@@ -116,7 +119,7 @@ TEST(JobTimeout, AcceptedSharesKeepAPoolThatHasNoNewJob) {
   for (int id = 4; id < 10; ++id) {
     EXPECT_THAT(pool.wait(99s), IsEmpty());
     pool.submit();
-    pool.hear(R"({"result":true,"id":)" + std::to_string(id) + "}");
+    pool.receive(R"({"result":true,"id":)" + std::to_string(id) + "}");
   }
   EXPECT_THAT(pool.wait(100s), ElementsAre("ended: no job in 100 s"));
 }
@@ -125,7 +128,7 @@ TEST(ShowMessage, IsPassedOnAsTextAndWithinBounds) {
   Transcript pool(Dialect::kawpow);
   pool.start();
   const auto show = [&](const std::string& text) {
-    return pool.hear(R"({"method":"client.show_message","params":[")" + text + R"("]})");
+    return pool.receive(R"({"method":"client.show_message","params":[")" + text + R"("]})");
   };
   EXPECT_THAT(show(R"(Down at 9\u001b[2J)"),
               ElementsAre(R"(notice: the pool says: Down at 9\x1b[2J)"));
@@ -138,8 +141,8 @@ TEST(ForeignJobs, AreNamedAndEndASessionThatGetsNoOthers) {
   Transcript pool(Dialect::eth_proxy);
   pool.setup.pool.url = parse_url("stratum1+tcp://pool.example:4444");
   pool.start();
-  pool.hear(R"({"id":1,"result":true})");
-  EXPECT_THAT(pool.hear(stratum_job),
+  pool.receive(R"({"id":1,"result":true})");
+  EXPECT_THAT(pool.receive(stratum_job),
               only("warning: skipped a job that is in the form of stratum"));
   EXPECT_THAT(pool.wait(5s), only("with stratum+tcp:// or stratum+ssl:// the dialect is detected"));
 }

@@ -28,16 +28,16 @@ TEST_F(PoolSession, AJobMayBeCutAtEveryByte) {
 }
 
 TEST_F(PoolSession, OfJobsThatComeTogetherTheLastIsMined) {
-  EXPECT_THAT(hear(job_line("a") + "\n" + job_line("b")), ElementsAre("job b"));
+  EXPECT_THAT(receive(job_line("a") + "\n" + job_line("b")), ElementsAre("job b"));
 }
 
 TEST_F(PoolSession, ALineMayHave64KiBAndNoMore) {
   std::string line = job_line("a");
   line.resize(65536, ' ');
-  EXPECT_THAT(hear(line), ElementsAre("job a"));
+  EXPECT_THAT(receive(line), ElementsAre("job a"));
   EXPECT_THAT(feed(line + " "), only("longer than 64 KiB"));
-  EXPECT_THAT(hear(job_line("tail") + "\n"), IsEmpty());
-  EXPECT_THAT(hear(job_line("b")), ElementsAre("job b"));
+  EXPECT_THAT(receive(job_line("tail") + "\n"), IsEmpty());
+  EXPECT_THAT(receive(job_line("b")), ElementsAre("job b"));
 }
 
 TEST_F(PoolSession, AnEndlessLineEndsTheSession) {
@@ -49,18 +49,18 @@ TEST_F(PoolSession, NestingMayGo32DeepAndBracketsInStringsDoNotCount) {
   const auto nested = [](std::size_t depth) {
     return R"(,"x":)" + std::string(depth - 1, '[') + R"("[\"[")" + std::string(depth - 1, ']');
   };
-  EXPECT_THAT(hear(job_line("a", nested(32))), ElementsAre("job a"));
-  EXPECT_THAT(hear(job_line("b", nested(33))), only("warning: skipped a line"));
+  EXPECT_THAT(receive(job_line("a", nested(32))), ElementsAre("job a"));
+  EXPECT_THAT(receive(job_line("b", nested(33))), only("warning: skipped a line"));
 }
 
 TEST_F(PoolSession, WarningsAreEscapedAndFew) {
-  EXPECT_THAT(hear("\x1b[2J"), only(": \\x1b[2J"));
-  EXPECT_THAT(hear("\x1b[2J"), IsEmpty());
+  EXPECT_THAT(receive("\x1b[2J"), only(": \\x1b[2J"));
+  EXPECT_THAT(receive("\x1b[2J"), IsEmpty());
   std::size_t warnings = 1;
-  for (int i = 0; i < 100; ++i) warnings += hear(std::to_string(i)).size();
+  for (int i = 0; i < 100; ++i) warnings += receive(std::to_string(i)).size();
   EXPECT_EQ(warnings, 10U);
   now += 10min;
-  EXPECT_THAT(hear("3"), only("warning"));
+  EXPECT_THAT(receive("3"), only("warning"));
 }
 
 TEST_F(PoolSession, VerdictsAreReadInEveryFormThatPoolsUse) {
@@ -79,7 +79,7 @@ TEST_F(PoolSession, VerdictsAreReadInEveryFormThatPoolsUse) {
   for (const auto& [members, expected] : cases) {
     start_mining();
     submit();
-    EXPECT_THAT(hear(R"({"id":4,)" + members + "}"), ElementsAre(expected));
+    EXPECT_THAT(receive(R"({"id":4,)" + members + "}"), ElementsAre(expected));
   }
 }
 
@@ -88,19 +88,19 @@ TEST_F(PoolSession, RepliesMayComeOutOfOrderWithStringIdsAndCountOnce) {
   now += 5ms;
   submit(2);
   now += 20ms;
-  EXPECT_THAT(hear(R"({"id":"5","result":true})"), ElementsAre("accepted"));
+  EXPECT_THAT(receive(R"({"id":"5","result":true})"), ElementsAre("accepted"));
   EXPECT_EQ(verdict.share.solution.nonce, 2U);
   EXPECT_EQ(verdict.round_trip, 20ms);
-  EXPECT_THAT(hear(R"({"id":5,"result":false})"), IsEmpty());
-  EXPECT_THAT(hear(R"({"id":4,"result":false})"), only("rejected"));
+  EXPECT_THAT(receive(R"({"id":5,"result":false})"), IsEmpty());
+  EXPECT_THAT(receive(R"({"id":4,"result":false})"), only("rejected"));
   EXPECT_EQ(verdict.share.solution.nonce, 1U);
 }
 
 TEST_F(PoolSession, RejectionsFromTheStartSuggestTheOtherAlgorithm) {
   for (int i = 0; i < 3; ++i) submit();
-  hear(R"({"id":4,"result":false})");
-  EXPECT_THAT(hear(R"({"id":5,"result":false})"), only("rejected"));
-  EXPECT_THAT(hear(R"({"id":6,"result":false})").back(), HasSubstr("ethash and etchash"));
+  receive(R"({"id":4,"result":false})");
+  EXPECT_THAT(receive(R"({"id":5,"result":false})"), only("rejected"));
+  EXPECT_THAT(receive(R"({"id":6,"result":false})").back(), HasSubstr("ethash and etchash"));
 }
 
 TEST_F(PoolSession, AShareWithNoAnswerEndsTheSessionAfterThirtySeconds) {
@@ -114,9 +114,9 @@ TEST_F(PoolSession, APoolThatAnswersOtherSharesIsKeptAndItsLateAnswerIgnored) {
   submit();
   now += 1s;
   submit();
-  hear(R"({"id":5,"result":true})");
+  receive(R"({"id":5,"result":true})");
   EXPECT_THAT(wait(29s), ElementsAre("unanswered: no answer in 30 s"));
-  EXPECT_THAT(hear(R"({"id":4,"result":true})"), IsEmpty());
+  EXPECT_THAT(receive(R"({"id":4,"result":true})"), IsEmpty());
 }
 
 TEST_F(PoolSession, SharesGetAVerdictWhenTheirConnectionIsGone) {
@@ -133,21 +133,21 @@ TEST_F(PoolSession, AnOldIdMeansNothingOnANewConnection) {
   submit();
   close();
   start_mining();
-  EXPECT_THAT(hear(R"({"id":4,"result":true})"), IsEmpty());
+  EXPECT_THAT(receive(R"({"id":4,"result":true})"), IsEmpty());
   submit();
-  EXPECT_THAT(hear(R"({"id":4,"result":false})"), only("rejected"));
+  EXPECT_THAT(receive(R"({"id":4,"result":false})"), only("rejected"));
 }
 
 TEST_F(PoolSession, SharesThatWaitForAnAnswerAreBounded) {
   for (int i = 0; i < 1024; ++i) ASSERT_THAT(submit(i), only("mining.submit"));
   EXPECT_THAT(submit(), only("unanswered: not sent"));
-  hear(R"({"id":4,"result":true})");
+  receive(R"({"id":4,"result":true})");
   EXPECT_THAT(submit(), only("mining.submit"));
 }
 
 TEST_F(PoolSession, ThreeMinutesWithoutAJobEndIt) {
   wait(179s);
-  hear(job_line("a"));
+  receive(job_line("a"));
   EXPECT_THAT(wait(179s), IsEmpty());
   EXPECT_THAT(wait(1s), ElementsAre("ended: no job in 180 s"));
 }
@@ -157,7 +157,7 @@ TEST_F(PoolSession, OnlyTheFirstRequestOfAProbeHasAShortDeadline) {
   start();
   EXPECT_THAT(wait(5s), ElementsAre("ended: no answer to mining.subscribe in 5 s"));
   start();
-  hear(R"({"id":1,"result":true})");
+  receive(R"({"id":1,"result":true})");
   EXPECT_THAT(wait(29s), IsEmpty());
   EXPECT_THAT(wait(1s), ElementsAre("ended: no answer to mining.authorize in 30 s"));
 }
@@ -165,23 +165,23 @@ TEST_F(PoolSession, OnlyTheFirstRequestOfAProbeHasAShortDeadline) {
 TEST_F(PoolSession, OnlyAnErrorWithAForeignIdAnswersTheLoginAndItsPasswordIsMasked) {
   setup.pool.password = "secret";
   start();
-  hear(R"({"id":1,"result":true})");
-  EXPECT_THAT(hear(R"({"id":999,"result":true})"), IsEmpty());
-  EXPECT_THAT(hear(R"({"id":999,"error":"Bad password secret"})"),
+  receive(R"({"id":1,"result":true})");
+  EXPECT_THAT(receive(R"({"id":999,"result":true})"), IsEmpty());
+  EXPECT_THAT(receive(R"({"id":999,"error":"Bad password secret"})"),
               ElementsAre("ended: the login was refused: Bad password ***"));
 }
 
 TEST_F(PoolSession, RequestsFromThePoolAreAnsweredAndNotificationsAreNot) {
-  EXPECT_THAT(hear(R"({"id":9,"method":"client.get_version"})"),
+  EXPECT_THAT(receive(R"({"id":9,"method":"client.get_version"})"),
               ElementsAre(R"({"error":null,"id":9,"result":"miner/1.0"})"));
-  EXPECT_THAT(hear(R"({"id":"q","method":"mining.novel"})"), only("Method not found"));
-  EXPECT_THAT(hear(R"({"id":null,"method":"mining.novel"})"), IsEmpty());
+  EXPECT_THAT(receive(R"({"id":"q","method":"mining.novel"})"), only("Method not found"));
+  EXPECT_THAT(receive(R"({"id":null,"method":"mining.novel"})"), IsEmpty());
 }
 
 TEST_F(PoolSession, ARedirectIsFollowedOnlyOnTheSameHost) {
-  EXPECT_THAT(hear(R"({"method":"client.reconnect","params":["other.invalid","1"]})"),
+  EXPECT_THAT(receive(R"({"method":"client.reconnect","params":["other.invalid","1"]})"),
               only("warning: ignored a redirect"));
-  EXPECT_THAT(hear(R"({"method":"client.reconnect","params":["Pool.Example","5555"]})"),
+  EXPECT_THAT(receive(R"({"method":"client.reconnect","params":["Pool.Example","5555"]})"),
               ElementsAre("ended: the pool asked for a new connection, to pool.example:5555"));
 }
 

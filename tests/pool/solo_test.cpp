@@ -16,12 +16,13 @@ TEST(GetWork, PollsTwiceASecondAndTakesOnlyChangedWorkForANewJob) {
   Transcript node(Dialect::get_work);
   EXPECT_THAT(node.start(),
               ElementsAre(R"({"id":1,"jsonrpc":"2.0","method":"eth_getWork","params":[]})"));
-  EXPECT_THAT(node.hear(R"({"id":1,"result":["0xHEADER","0xSEED","0xff","0x7531"]})"),
+  EXPECT_THAT(node.receive(R"({"id":1,"result":["0xHEADER","0xSEED","0xff","0x7531"]})"),
               ElementsAre("logged in", filled("job HEADER")));
   EXPECT_EQ(node.job->height, 30001U);
   EXPECT_THAT(node.wait(499ms), IsEmpty());
   EXPECT_THAT(node.wait(1ms), only("eth_getWork"));
-  EXPECT_THAT(node.hear(R"({"id":2,"result":["0xHEADER","0xSEED","0xff","0x7531"]})"), IsEmpty());
+  EXPECT_THAT(node.receive(R"({"id":2,"result":["0xHEADER","0xSEED","0xff","0x7531"]})"),
+              IsEmpty());
   EXPECT_THAT(node.submit(),
               ElementsAre(filled(R"({"id":3,"jsonrpc":"2.0","method":"eth_submitWork",)"
                                  R"("params":["0x0a3f00000012c4d0","0xHEADER","0xMIX"]})")));
@@ -33,41 +34,41 @@ TEST(GetWork, ABlockThatTakesLongIsNotSilenceButANodeWithNoWorkPausesTheDevices)
   node.start();
   const std::string work = R"(,"result":["0xHEADER","0xSEED","0xff"]})";
   for (int id = 1; id <= 10; ++id) {
-    node.hear(R"({"id":)" + std::to_string(id) + work);
+    node.receive(R"({"id":)" + std::to_string(id) + work);
     ASSERT_THAT(node.wait(1min), only("eth_getWork"));
   }
-  EXPECT_THAT(node.hear(R"({"id":11,"error":{"code":-32000,"message":"no mining work yet"}})"),
+  EXPECT_THAT(node.receive(R"({"id":11,"error":{"code":-32000,"message":"no mining work yet"}})"),
               ElementsAre("warning: the node has no work: no mining work yet", "paused"));
   node.wait(1s);
-  EXPECT_THAT(node.hear(R"({"id":12)" + work), only("job "));
+  EXPECT_THAT(node.receive(R"({"id":12)" + work), only("job "));
 }
 
 TEST(GetBlockTemplate, SubmitsHeaderMixAndNonceAndTakesOnlyTrueForSuccess) {
   Transcript node(Dialect::get_block_template);
   EXPECT_THAT(node.start(), only("getblocktemplate"));
-  node.hear(R"({"id":1,"result":{"pprpcheader":"HEADER","target":"ff","height":7501}})");
+  node.receive(R"({"id":1,"result":{"pprpcheader":"HEADER","target":"ff","height":7501}})");
   ASSERT_TRUE(node.job);
   EXPECT_EQ(node.job->epoch.number, 1U);
   EXPECT_EQ(node.job->work.height, 7501U);
   EXPECT_THAT(node.submit(),
               ElementsAre(filled(R"({"id":2,"jsonrpc":"2.0","method":"pprpcsb",)"
                                  R"("params":["HEADER","MIX","0x0a3f00000012c4d0"]})")));
-  EXPECT_THAT(node.hear(R"({"id":2,"result":"duplicate"})"), ElementsAre("rejected: duplicate"));
+  EXPECT_THAT(node.receive(R"({"id":2,"result":"duplicate"})"), ElementsAre("rejected: duplicate"));
   node.submit();
-  EXPECT_THAT(node.hear(R"({"id":3,"result":true,"error":null})"),
+  EXPECT_THAT(node.receive(R"({"id":3,"result":true,"error":null})"),
               ElementsAre("accepted", HasSubstr("getblocktemplate")));
 }
 
 TEST(GetWork, PollsAtOnceAfterABlockAndQuicklyUntilTheNextOne) {
   Transcript node(Dialect::get_work);
   node.start();
-  node.hear(R"({"id":1,"result":["0xHEADER","0xSEED","0xff"]})");
+  node.receive(R"({"id":1,"result":["0xHEADER","0xSEED","0xff"]})");
   node.submit();
-  EXPECT_THAT(node.hear(R"({"id":2,"result":true})"),
+  EXPECT_THAT(node.receive(R"({"id":2,"result":true})"),
               ElementsAre("accepted", HasSubstr("eth_getWork")));
-  node.hear(R"({"id":3,"result":["0xHEADER","0xSEED","0xff"]})");
+  node.receive(R"({"id":3,"result":["0xHEADER","0xSEED","0xff"]})");
   EXPECT_THAT(node.wait(50ms), only("eth_getWork"));
-  EXPECT_THAT(node.hear(R"({"id":4,"result":["0xMIX","0xSEED","0xff"]})"), only("job "));
+  EXPECT_THAT(node.receive(R"({"id":4,"result":["0xMIX","0xSEED","0xff"]})"), only("job "));
   EXPECT_THAT(node.wait(499ms), IsEmpty());
 }
 
@@ -76,9 +77,9 @@ TEST(GetBlockTemplate, AFiroNodeIsToldTheRewardAddressAndCallsAGoodBlockADuplica
   node.setup.pool.algorithm = &algorithm_named("firopow");
   node.setup.pool.reward_address = "aFiro";
   EXPECT_THAT(node.start(), only(R"("method":"getblocktemplate","params":[{},"aFiro"])"));
-  node.hear(R"({"id":1,"result":{"pprpcheader":"HEADER","target":"ff","height":100}})");
+  node.receive(R"({"id":1,"result":{"pprpcheader":"HEADER","target":"ff","height":100}})");
   EXPECT_THAT(node.submit(), only(R"(,"0x0a3f00000012c4d0"])"));
-  EXPECT_EQ(node.hear(R"({"id":2,"result":"duplicate","error":null})").at(0), "accepted");
+  EXPECT_EQ(node.receive(R"({"id":2,"result":"duplicate","error":null})").at(0), "accepted");
 }
 
 TEST(GetBlockTemplate, ANodeThatCannotWorkIsNamed) {
@@ -98,7 +99,7 @@ TEST(GetBlockTemplate, ANodeThatCannotWorkIsNamed) {
     node.setup.pool.algorithm = &algorithm_named(algorithm);
     node.setup.pool.reward_address = address;
     node.start();
-    EXPECT_THAT(node.hear(R"({"id":1,)" + reply + "}"), only(advice));
+    EXPECT_THAT(node.receive(R"({"id":1,)" + reply + "}"), only(advice));
     EXPECT_TRUE(node.ended.skips_retry);
   }
 }
@@ -106,10 +107,10 @@ TEST(GetBlockTemplate, ANodeThatCannotWorkIsNamed) {
 TEST(GetBlockTemplate, ANodeThatSyncsIsWaitedForAndOneWithNoAddressIsExplained) {
   Transcript node(Dialect::get_block_template);
   node.start();
-  EXPECT_THAT(node.hear(R"({"id":1,"error":{"code":-10,"message":"downloading blocks"}})"),
+  EXPECT_THAT(node.receive(R"({"id":1,"error":{"code":-10,"message":"downloading blocks"}})"),
               ElementsAre("logged in", HasSubstr("has no work: downloading blocks")));
   node.wait(1s);
-  EXPECT_THAT(node.hear(R"({"id":2,"result":{"target":"ff","height":7501}})"),
+  EXPECT_THAT(node.receive(R"({"id":2,"result":{"target":"ff","height":7501}})"),
               only("start the node with -miningaddress"));
 }
 

@@ -20,7 +20,7 @@ class Stratum : public testing::Test, public Transcript {
   [[nodiscard]] std::string target() const { return to_hex(job->work.target.boundary); }
 
   Lines set(const std::string& what, const std::string& value) {
-    return hear(R"({"id":null,"method":"mining.set_)" + what + R"(","params":[)" + value + "]}");
+    return receive(R"({"id":null,"method":"mining.set_)" + what + R"(","params":[)" + value + "]}");
   }
 };
 
@@ -29,14 +29,15 @@ TEST_F(Stratum, LogsInTakesAJobAndSubmitsOnlyTheEndOfTheNonce) {
       start(),
       ElementsAre(
           R"({"id":1,"method":"mining.subscribe","params":["miner/1.0","EthereumStratum/1.0.0"]})"));
-  EXPECT_THAT(hear(R"({"id":1,"result":[["mining.notify","5c"],"0a3f"],"error":null})"),
+  EXPECT_THAT(receive(R"({"id":1,"result":[["mining.notify","5c"],"0a3f"],"error":null})"),
               ElementsAre(R"({"id":2,"method":"mining.authorize","params":["WALLET.rig1","x"]})"));
   EXPECT_THAT(
-      hear(R"({"id":2,"result":true,"error":null})"),
+      receive(R"({"id":2,"result":true,"error":null})"),
       ElementsAre("logged in", R"({"id":3,"method":"mining.extranonce.subscribe","params":[]})"));
   EXPECT_THAT(set("difficulty", "0.5"), IsEmpty());
   EXPECT_THAT(
-      hear(R"({"method":"mining.notify","params":["7e21","SEED","HEADER",true],"height":"30005"})"),
+      receive(
+          R"({"method":"mining.notify","params":["7e21","SEED","HEADER",true],"height":"30005"})"),
       ElementsAre("job 7e21"));
   EXPECT_EQ(*job, (Job{.id = "7e21",
                        .algorithm = &algorithm_named("ethash"),
@@ -55,9 +56,9 @@ TEST_F(Stratum, LogsInTakesAJobAndSubmitsOnlyTheEndOfTheNonce) {
 
 TEST_F(Stratum, AJobBeforeTheLoginWaitsAndTheFirstDifficultyAppliesToIt) {
   start();
-  hear(R"({"id":1,"result":[null,""]})");
-  EXPECT_THAT(hear(notify), IsEmpty());
-  EXPECT_THAT(hear(R"({"id":2,"result":true})"), ElementsAre("logged in", "job j", testing::_));
+  receive(R"({"id":1,"result":[null,""]})");
+  EXPECT_THAT(receive(notify), IsEmpty());
+  EXPECT_THAT(receive(R"({"id":2,"result":true})"), ElementsAre("logged in", "job j", testing::_));
   EXPECT_THAT(target(), StartsWith("00000000ffff00"));
   EXPECT_THAT(set("difficulty", "0.5"), ElementsAre("job j"));
   EXPECT_THAT(target(), StartsWith("00000001fffe00"));
@@ -68,7 +69,7 @@ TEST_F(Stratum, ANewDifficultyOrExtranonceAppliesFromTheNextJob) {
   EXPECT_THAT(set("difficulty", "4.5"), IsEmpty());
   EXPECT_THAT(set("extranonce", R"("0xB7C",5)"), IsEmpty());
   EXPECT_THAT(submit(), only(R"("00000012c4d0")"));
-  hear(notify);
+  receive(notify);
   EXPECT_THAT(target(), StartsWith("0000000038e355"));
   EXPECT_THAT(submit(0xb7c000000000000a), only(R"("000000000000a")"));
 }
@@ -76,12 +77,12 @@ TEST_F(Stratum, ANewDifficultyOrExtranonceAppliesFromTheNextJob) {
 TEST_F(Stratum, ADifficultyMayBeAStringOrATargetAndASenselessOneIsSkipped) {
   start_mining();
   set("difficulty", R"("45e-1")");
-  hear(notify);
+  receive(notify);
   EXPECT_THAT(target(), StartsWith("0000000038e355"));
   set("difficulty", R"("HEADER")");
   for (const char* value : {"0", "-1", "1e300", R"("nan")", R"("4x")", R"("")", "null", "[]"}) {
     set("difficulty", value);
-    hear(notify);
+    receive(notify);
     EXPECT_EQ(target(), filled("HEADER")) << value;
   }
 }
@@ -95,7 +96,7 @@ TEST_F(Stratum, AnExtranonceThatLeavesNoNoncesEndsTheSession) {
 
 TEST_F(Stratum, AJobIdIsEchoedWithItsJsonType) {
   start_mining();
-  hear(R"({"id":4,"method":"mining.notify","params":[17,"0xSEED","0xHEADER",false]})");
+  receive(R"({"id":4,"method":"mining.notify","params":[17,"0xSEED","0xHEADER",false]})");
   EXPECT_THAT(submit(), only(R"("WALLET.rig1",17,)"));
 }
 
@@ -104,9 +105,9 @@ TEST_F(Stratum, ASenselessJobIsSkippedAndTheNextIsMined) {
        {R"(["j","HEADER","HEADER"])", R"(["j","SEED","abcd"])", R"(["\u001b","SEED","HEADER"])",
         R"([null,"SEED","HEADER"])", "[]"}) {
     start_mining();
-    EXPECT_THAT(hear(R"({"method":"mining.notify","params":)" + params + "}"),
+    EXPECT_THAT(receive(R"({"method":"mining.notify","params":)" + params + "}"),
                 only("warning: skipped a job"));
-    EXPECT_THAT(hear(notify), ElementsAre("job j"));
+    EXPECT_THAT(receive(notify), ElementsAre("job j"));
   }
 }
 
@@ -118,8 +119,8 @@ TEST_F(Stratum, TheSeedDecidesTheEpochWhateverTheHeight) {
   ASSERT_THAT(to_hex(seed), StartsWith("e79f0f63"));
   const auto job_with = [&](const std::string& extras) {
     job = nullptr;
-    const Lines lines = hear(R"({"method":"mining.notify","params":["j",")" + to_hex(seed) +
-                             R"(","HEADER"])" + extras + "}");
+    const Lines lines = receive(R"({"method":"mining.notify","params":["j",")" + to_hex(seed) +
+                                R"(","HEADER"])" + extras + "}");
     EXPECT_EQ(job->epoch, (Epoch{195, 390})) << extras;
     return lines.front();
   };
@@ -137,7 +138,7 @@ TEST_F(Stratum, TheSeedDecidesTheEpochWhateverTheHeight) {
 TEST_F(Stratum, AJobOfClassicShapeIsAnsweredInTheClassicWay) {
   start_mining();
   EXPECT_THAT(report(5), IsEmpty());
-  hear(R"({"method":"mining.notify","params":["j","0xHEADER","0xSEED","0xMIX",false]})");
+  receive(R"({"method":"mining.notify","params":["j","0xHEADER","0xSEED","0xMIX",false]})");
   EXPECT_EQ(job->dialect, Dialect::classic_stratum);
   EXPECT_EQ(target(), filled("MIX"));
   EXPECT_THAT(submit(), only(filled(R"("j","0x0a3f00000012c4d0","0xHEADER","0xMIX"])")));
@@ -145,26 +146,26 @@ TEST_F(Stratum, AJobOfClassicShapeIsAnsweredInTheClassicWay) {
 
 TEST_F(Stratum, PoolsOfOtherAlgorithmsAreNamed) {
   start_mining();
-  EXPECT_THAT(hear(R"({"method":"mining.notify","params":["j","HEADER","SEED","MIX",true,75]})"),
+  EXPECT_THAT(receive(R"({"method":"mining.notify","params":["j","HEADER","SEED","MIX",true,75]})"),
               only("jobs are for kawpow or a relative, but the algorithm is set to ethash"));
   start();
-  EXPECT_THAT(hear(R"({"id":9,"error":{"id":1,"message":"Bad"}})"), IsEmpty());
-  EXPECT_THAT(hear(R"({"id":10,"method":"mining.disconnect","body":{"bannedUntil":5000}})"),
+  EXPECT_THAT(receive(R"({"id":9,"error":{"id":1,"message":"Bad"}})"), IsEmpty());
+  EXPECT_THAT(receive(R"({"id":10,"method":"mining.disconnect","body":{"bannedUntil":5000}})"),
               only("jobs are for fishhash, but the algorithm is set to ethash"));
   EXPECT_TRUE(ended.skips_retry && ended.banned_until);
   start();
-  EXPECT_THAT(hear(R"({"id":1,"result":[true,"EthereumStratum/1.0.0"]})"), only("Karlsen"));
+  EXPECT_THAT(receive(R"({"id":1,"result":[true,"EthereumStratum/1.0.0"]})"), only("Karlsen"));
 }
 
 TEST_F(Stratum, TheExtranonceRequestMayBeRefusedHungUpOnOrTurnedOff) {
   const auto log_in = [this] {
     start();
-    hear(R"({"id":1,"result":[null,"0a"]})");
-    return hear(R"({"id":2,"result":true})");
+    receive(R"({"id":1,"result":[null,"0a"]})");
+    return receive(R"({"id":2,"result":true})");
   };
   log_in();
-  EXPECT_THAT(hear(R"({"id":3,"error":"no"})"), IsEmpty());
-  EXPECT_THAT(hear(notify), ElementsAre("job j"));
+  EXPECT_THAT(receive(R"({"id":3,"error":"no"})"), IsEmpty());
+  EXPECT_THAT(receive(notify), ElementsAre("job j"));
   log_in();
   EXPECT_THAT(close(), only(R"(set "extranonce_subscribe" to false)"));
   setup.pool.extranonce_subscribe = false;
@@ -177,18 +178,18 @@ TEST_F(Stratum, TheLoginReachesThePoolByteForByte) {
   setup.pool.worker = "";
   setup.pool.password = "d=4";
   start();
-  EXPECT_THAT(hear(R"({"id":1,"result":true})"), only(R"(["Joe@a.org/%41:b/mail","d=4"])"));
+  EXPECT_THAT(receive(R"({"id":1,"result":true})"), only(R"(["Joe@a.org/%41:b/mail","d=4"])"));
 }
 
 TEST(ClassicStratum, LogsInTakesAJobAndSubmitsFiveFields) {
   Transcript pool(Dialect::classic_stratum);
   EXPECT_THAT(pool.start(),
               ElementsAre(R"({"id":1,"jsonrpc":"2.0","method":"mining.subscribe","params":[]})"));
-  EXPECT_THAT(pool.hear(R"({"id":1,"result":true,"error":null})"),
+  EXPECT_THAT(pool.receive(R"({"id":1,"result":true,"error":null})"),
               ElementsAre(R"({"id":2,"jsonrpc":"2.0","method":"mining.authorize",)"
                           R"("params":["WALLET.rig1","x"]})"));
-  EXPECT_THAT(pool.hear(R"({"id":2,"result":true})"), ElementsAre("logged in"));
-  EXPECT_THAT(pool.hear(R"({"method":"mining.notify","params":["7e21","HEADER","SEED","MIX"]})"),
+  EXPECT_THAT(pool.receive(R"({"id":2,"result":true})"), ElementsAre("logged in"));
+  EXPECT_THAT(pool.receive(R"({"method":"mining.notify","params":["7e21","HEADER","SEED","MIX"]})"),
               ElementsAre("job 7e21"));
   EXPECT_EQ(pool.job->epoch.number, 1U);
   EXPECT_THAT(pool.submit(0x00ab0000000002bd),
@@ -204,23 +205,26 @@ class KawPow : public testing::Test, public Transcript {
 
   void log_in() {
     start();
-    hear(R"({"id":1,"result":[["mining.notify","5c"],"cf68b5"]})");
-    hear(R"({"id":2,"result":true})");
+    receive(R"({"id":1,"result":[["mining.notify","5c"],"cf68b5"]})");
+    receive(R"({"id":2,"result":true})");
   }
 
   Lines notify(const std::string& rest) {
-    return hear(R"({"id":null,"method":"mining.notify","params":["cccd","HEADER",)" + rest + "]}");
+    return receive(R"({"id":null,"method":"mining.notify","params":["cccd","HEADER",)" + rest +
+                   "]}");
   }
 };
 
 TEST_F(KawPow, KeepsTheJobThatPrecedesTheLoginAndSubmitsEverythingWithItsPrefix) {
   EXPECT_THAT(start(),
               ElementsAre(R"({"id":1,"method":"mining.subscribe","params":["miner/1.0"]})"));
-  EXPECT_THAT(hear(R"({"id":1,"result":[null,"cf68b5"],"error":null})"),
+  EXPECT_THAT(receive(R"({"id":1,"result":[null,"cf68b5"],"error":null})"),
               ElementsAre(R"({"id":2,"method":"mining.authorize","params":["WALLET.rig1","x"]})"));
-  EXPECT_THAT(hear(R"({"id":null,"method":"mining.set_target","params":["HEADER"]})"), IsEmpty());
+  EXPECT_THAT(receive(R"({"id":null,"method":"mining.set_target","params":["HEADER"]})"),
+              IsEmpty());
   EXPECT_THAT(notify(R"("SEED","MIX",true,7501,"1b010000")"), IsEmpty());
-  EXPECT_THAT(hear(R"({"id":2,"result":true})"), ElementsAre("logged in", "job cccd", testing::_));
+  EXPECT_THAT(receive(R"({"id":2,"result":true})"),
+              ElementsAre("logged in", "job cccd", testing::_));
   EXPECT_EQ(job->work.height, 7501U);
   EXPECT_EQ(job->epoch.number, 1U);
   EXPECT_EQ(job->extranonce, (Extranonce{0xcf68b5, 6}));
@@ -228,7 +232,7 @@ TEST_F(KawPow, KeepsTheJobThatPrecedesTheLoginAndSubmitsEverythingWithItsPrefix)
   EXPECT_THAT(submit(0xcf68b50000000012),
               ElementsAre(filled(R"({"id":4,"method":"mining.submit","params":["WALLET.rig1",)"
                                  R"("cccd","0xcf68b50000000012","0xHEADER","0xMIX"]})")));
-  EXPECT_THAT(hear(R"({"id":4,"result":null,"error":[20,"job not found"]})"), only("stale"));
+  EXPECT_THAT(receive(R"({"id":4,"result":null,"error":[20,"job not found"]})"), only("stale"));
   EXPECT_THAT(report(5), IsEmpty());
 }
 
@@ -254,7 +258,7 @@ TEST_F(KawPow, APoolForEthashIsNamed) {
   notify(R"("SEED",true)");
   EXPECT_THAT(wait(5s), only("for ethash or etchash, but the algorithm is set to kawpow"));
   start();
-  EXPECT_THAT(hear(R"({"id":1,"error":"Method not found"})"), only("this pool is for kawpow"));
+  EXPECT_THAT(receive(R"({"id":1,"error":"Method not found"})"), only("this pool is for kawpow"));
 }
 
 }  // namespace

@@ -24,6 +24,7 @@ inline constexpr auto dialect_label = [](const auto& test) {
 };
 
 inline const Algorithm& tiny(Dialect dialect = Dialect::eth_proxy) {
+  if (dialect == Dialect::zano) return algorithm_named("progpowz");  // It has no tiny form.
   return *std::ranges::find_if(algorithms(), [&](const Algorithm& algorithm) {
     return algorithm.is_tiny() && job_form_of(algorithm) == row_of(dialect).job_form;
   });

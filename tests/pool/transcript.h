@@ -47,7 +47,7 @@ class Transcript {
   }
 
   Lines feed(std::string_view bytes) { return describe(session->receive(bytes, now)); }
-  Lines hear(const std::string& line) { return feed(filled(line) + "\n"); }
+  Lines receive(const std::string& line) { return feed(filled(line) + "\n"); }
   Lines close() { return describe(session->close("closed", now)); }
 
   Lines submit(std::uint64_t nonce = 0x0a3f00000012c4d0) {
@@ -69,14 +69,14 @@ class Transcript {
   void start_mining() {
     start();
     if (setup.dialect == Dialect::eth_proxy) {
-      hear(R"({"id":1,"result":true})");
-      hear(R"({"id":2,"result":["0xHEADER","0xSEED","0xffff"]})");
+      receive(R"({"id":1,"result":true})");
+      receive(R"({"id":2,"result":["0xHEADER","0xSEED","0xffff"]})");
     } else {
-      hear(R"({"id":1,"result":[[],"0a3f"]})");
-      hear(R"({"id":2,"result":true})");
-      hear(R"({"id":3,"result":true})");
-      hear(R"({"method":"mining.set_difficulty","params":[0.5]})");
-      hear(R"({"method":"mining.notify","params":["7e21","SEED","HEADER",true]})");
+      receive(R"({"id":1,"result":[[],"0a3f"]})");
+      receive(R"({"id":2,"result":true})");
+      receive(R"({"id":3,"result":true})");
+      receive(R"({"method":"mining.set_difficulty","params":[0.5]})");
+      receive(R"({"method":"mining.notify","params":["7e21","SEED","HEADER",true]})");
     }
   }
 
