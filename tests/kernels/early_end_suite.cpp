@@ -11,10 +11,12 @@ constexpr std::uint64_t longest_batch = 1 << 30;
 constexpr const char* never_ends_early = "skipped: this engine's batches run to their end";
 
 TEST_P(EngineSuite, ALongBatchEndsAtASolutionAndHasSearchedEveryNonceUpToItsEnd) {
-  const OwnedDataset dataset(small_spec);
+  const OwnedDataset dag(small_spec);
+  const OwnedDataset table({.pages = 101, .elements = 401});
   const auto engine = GetParam().open({.tuning = {64, 2}});
-  for (const char* algorithm : {"ethash", "kawpow", "fishhash", "octopus"}) {
+  for (const char* algorithm : {"ethash", "kawpow", "fishhash", "octopus", "autolykos2"}) {
     SCOPED_TRACE(algorithm);
+    const OwnedDataset& dataset = algorithm_named(algorithm).table ? table : dag;
     if (load(*engine, dataset, algorithm).long_batch_size == 0) GTEST_SKIP() << never_ends_early;
     Batch batch = every_hash(5, longest_batch, algorithm);
     batch.work.target = Target::one_in(GetParam().is_gpu ? 100'000 : 100);

@@ -21,7 +21,7 @@ pool::Job job_at(const std::string& name, std::uint64_t height) {
   return job;
 }
 
-TEST(Foresight, TheNextEpochIsDueInTheLastFiftiethOrSoonIfThereIsNoHeight) {
+TEST(LookAhead, TheNextEpochIsDueInTheLastFiftiethOrSoonIfThereIsNoHeight) {
   EXPECT_FALSE(upcoming_dataset(job_at("kawpow", 2'699'849), 24h));
   EXPECT_EQ(upcoming_dataset(job_at("kawpow", 2'699'850), 0s)->epoch.number, 360);
 
@@ -32,7 +32,7 @@ TEST(Foresight, TheNextEpochIsDueInTheLastFiftiethOrSoonIfThereIsNoHeight) {
   EXPECT_FALSE(upcoming_dataset(job_at("fishhash", 1'000'000), 24h));
 }
 
-TEST(Foresight, ACardMayBeFilledFurtherThanAHost) {
+TEST(LookAhead, ACardMayBeFilledFurtherThanAHost) {
   const DatasetId id = DatasetId::of(job_at("ethash", 384 * 30'000));  // 4 GiB
   EXPECT_FALSE(has_room_for_both({.is_gpu = true, .total_memory_bytes = 8 * gib}, id, id));
   EXPECT_TRUE(has_room_for_both({.is_gpu = true, .total_memory_bytes = 10 * gib}, id, id));

@@ -19,7 +19,7 @@ set(shared_with_linux
     kernels/algo/epoch kernels/algo/reference kernels/algo/values kernels/cpu/search
     kernels/cuckoo/reference kernels/engines
     miner/sensors miner/state miner/stats
-    pool/dialects pool/json_types pool/session pool/values)
+    pool/cuckoo pool/dialects pool/json_types pool/more_coins pool/session pool/values)
 list(TRANSFORM shared_with_linux REPLACE ".+" "../\\0_test.cpp")
 file(GLOB own CONFIGURE_DEPENDS *.cpp)
 add_executable(unit_tests ${own} ${shared_with_linux} ../kernels/engine_suite.cpp
