@@ -2,9 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "kernels/engine/engine.h"
 
 namespace dagmine {
+
+std::uint64_t capped(std::uint64_t limit, std::uint64_t option) {
+  return option != 0 ? std::min(limit, option) : limit;
+}
 
 std::optional<std::string> lack_of_room(const DatasetSpec& spec, std::uint64_t free_bytes,
                                         std::uint64_t total_bytes) {

@@ -8,6 +8,9 @@
 
 namespace dagmine {
 
+/// A limit, lowered by an option for which 0 means no cap.
+std::uint64_t capped(std::uint64_t limit, std::uint64_t option);
+
 /// Why the dataset and its light cache do not fit in free memory, with the numbers and what to try.
 /// Free memory of 0 is unknown, and all of the memory is then assumed free.
 std::optional<std::string> lack_of_room(const DatasetSpec& spec, std::uint64_t free_bytes,

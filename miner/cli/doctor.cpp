@@ -11,6 +11,7 @@
 #include "config/addresses.h"
 #include "config/overrides.h"
 #include "kernels/algo/coins.h"
+#include "kernels/engine/room.h"
 #include "miner/cli/api_client.h"
 #include "miner/cli/build_info.h"
 #include "miner/cli/commands.h"
@@ -128,8 +129,7 @@ std::size_t check_devices(Report& report, const config::Config& config) {
   for (const Device& device : chosen) {
     const std::uint64_t cap =
         config::settings_of(config.devices, device.info).engine.max_dataset_bytes;
-    const std::uint64_t room_bytes =
-        std::min(device.info.total_memory_bytes, cap != 0 ? cap : UINT64_MAX);
+    const std::uint64_t room_bytes = capped(device.info.total_memory_bytes, cap);
     const auto fits = [&](std::size_t place) {
       return may_fit(*config.pools[place].algorithm, room_bytes);
     };

@@ -1,6 +1,7 @@
 #include "kernels/algo/cuckoo/cpu_trimmer.h"
 #include "kernels/algo/cuckoo/gpu_trimmer.h"
 #include "kernels/algo/cuckoo/graph_engine.h"
+#include "kernels/engine/room.h"
 #include "kernels/gpu/own_engines.h"
 
 #include "base/os/machine.h"
@@ -18,11 +19,10 @@ std::unique_ptr<Engine> on_gpu(gpu::Runtime& runtime, const EngineOptions& optio
 std::unique_ptr<Engine> on_cpu(const EngineOptions& options) {
   const auto open = [options](const cuckoo::Graph& graph) {
     const os::Machine machine = os::describe_machine();
-    const std::uint64_t cap = options.max_dataset_bytes;
     const std::uint64_t free_bytes =
         machine.free_memory_bytes != 0 ? machine.free_memory_bytes : machine.total_memory_bytes;
     return make_cpu_trimmer(graph, options.cpu_threads != 0 ? options.cpu_threads : machine.cores,
-                            cap != 0 ? std::min(cap, free_bytes) : free_bytes);
+                            capped(free_bytes, options.max_dataset_bytes));
   };
   return cuckoo::make_graph_engine(open, /*is_gpu=*/false);
 }

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/os/machine.h"
+#include "kernels/engine/room.h"
 
 namespace dagmine::cuckoo {
 namespace {
@@ -199,9 +200,6 @@ class GpuTrimmer final : public Trimmer {
 
 PlanRequest request_for(const gpu::Runtime& runtime, const Graph& graph,
                         const EngineOptions& options) {
-  const auto capped = [](std::uint64_t limit, std::uint64_t option) {
-    return option != 0 ? std::min(limit, option) : limit;
-  };
   const auto less = [](std::uint64_t size, std::uint64_t reserve) {
     return size - std::min(size / 2, reserve);
   };
