@@ -46,6 +46,9 @@ class EngineSwitch final : public Engine {
   BatchResult collect() override { return engine_->collect(); }
   [[nodiscard]] bool is_compiling() const override { return engine_->is_compiling(); }
   void allow_partial(bool is_allowed) override { allows_partial_ = is_allowed; }
+  bool build_beside_search(const Algorithm& algorithm, const std::stop_token& hurried) override {
+    return engine_->build_beside_search(algorithm, hurried);
+  }
   [[nodiscard]] bool has_gained_room() const override { return engine_->has_gained_room(); }
   Row read_item(std::uint32_t index) override { return engine_->read_item(index); }
   double measure_ceiling(Seconds duration) override { return engine_->measure_ceiling(duration); }

@@ -134,6 +134,12 @@ class Engine {
 
   /// While this is off, a load refuses a dataset that it could hold only in part.
   virtual void allow_partial(bool /*is_allowed*/) {}
+  /// Asks it to build on a small part of the device until `hurried` is stopped, and to leave the
+  /// rest to another engine's search. False if it cannot do so for this algorithm.
+  virtual bool build_beside_search(const Algorithm& /*algorithm*/,
+                                   const std::stop_token& /*hurried*/) {
+    return false;
+  }
   /// Whether its dataset is partial, and memory for more of it has been freed since the load.
   [[nodiscard]] virtual bool has_gained_room() const { return false; }
 

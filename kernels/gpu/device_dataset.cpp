@@ -26,17 +26,24 @@ DeviceDataset::DeviceDataset(Runtime& runtime, const DatasetSpec& spec, const La
 }
 
 Seconds DeviceDataset::build(Pipeline& pipeline, const Kernel& kernel, Argument origin,
-                             const Progress& progress) const {
+                             const NarrowBuild& narrow, const Progress& progress) const {
   // 64 MiB: short enough for a display driver's watchdog, and a whole number of work-groups.
   constexpr std::uint64_t items_per_launch = 1 << 20;
+  // About 40 ms, which is the longest that a hurried build stays narrow.
+  constexpr std::uint64_t items_per_narrow_thread = 32;
+  const bool is_table = shape_.spec.elements != 0;
   const std::uint64_t items = shape_.held_bytes() / item_bytes;
   std::uint64_t first = 0;
   const Seconds time = pipeline.run([&](Pipeline::Slot& slot) {
     if (first >= items) return false;
     progress(building_stage, static_cast<double>(first) / static_cast<double>(items));
-    slot.stream->launch(kernel, std::min(items_per_launch, items - first),
-                        arguments({origin, static_cast<std::uint32_t>(first)}));
-    first += items_per_launch;
+    const bool is_narrow = is_table && narrow.applies();
+    const std::uint64_t count = std::min(
+        is_narrow ? items_per_narrow_thread * narrow.threads : items_per_launch, items - first);
+    std::vector<Argument> rest{origin, static_cast<std::uint32_t>(first)};
+    if (is_table) rest.emplace_back(static_cast<std::uint32_t>(count));
+    slot.stream->launch(kernel, is_narrow ? narrow.threads : count, arguments(rest));
+    first += count;
     return true;
   });
   progress(building_stage, 1);

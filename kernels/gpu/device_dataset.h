@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <stop_token>
 #include <vector>
 
 #include "kernels/gpu/layout.h"
@@ -8,6 +9,14 @@
 #include "kernels/gpu/source.h"
 
 namespace dagmine::gpu {
+
+/// Holds each launch of a table's build to a few threads, until it is hurried.
+struct NarrowBuild {
+  std::uint32_t threads = 0;
+  std::stop_token hurried;
+
+  [[nodiscard]] bool applies() const { return threads != 0 && !hurried.stop_requested(); }
+};
 
 /// A dataset in a device's memory.
 class DeviceDataset {
@@ -19,7 +28,7 @@ class DeviceDataset {
   /// `kernel` is compiled for `shape()`, and `origin` is the light cache, or a table's height.
   /// Returns the time that it took.
   Seconds build(Pipeline& pipeline, const Kernel& kernel, Argument origin,
-                const Progress& progress) const;
+                const NarrowBuild& narrow, const Progress& progress) const;
 
   [[nodiscard]] const DatasetShape& shape() const { return shape_; }
   /// The segments, which every kernel takes first, and then `rest`.

@@ -17,6 +17,9 @@ namespace {
 
 /// The host then wakes four times a second, and the card is idle for a thousandth of the time.
 constexpr Seconds long_batch_time{0.25};
+/// In each launch of a build beside a search. With twice as many, the search loses more than the
+/// shorter build saves.
+constexpr std::uint32_t narrow_threads_per_unit = 32;
 
 class GpuEngine final : public Engine {
  public:
@@ -83,6 +86,14 @@ class GpuEngine final : public Engine {
 
   void allow_partial(bool is_allowed) override { allows_partial_ = is_allowed; }
 
+  // A table's build is all arithmetic, which its search has to spare. A DAG's would take memory's
+  // time from the search however it ran.
+  bool build_beside_search(const Algorithm& algorithm, const std::stop_token& hurried) override {
+    if (!algorithm.table || !runtime_->abilities().overlaps_engines) return false;
+    beside_search_ = {narrow_threads_per_unit * runtime_->device().compute_units, hurried};
+    return true;
+  }
+
   // Half a percent of the dataset is at least a seventh of the rate, which is worth a rebuild.
   [[nodiscard]] bool has_gained_room() const override {
     const DatasetShape& shape = dataset_->shape();
@@ -141,7 +152,8 @@ class GpuEngine final : public Engine {
 
   LoadReport refill(const LightDataset& table, const Progress& progress) {
     LoadReport report = *report_;
-    report.build_time = dataset_->build(pipeline_, *builder_, table.spec.height, progress);
+    report.build_time =
+        dataset_->build(pipeline_, *builder_, table.spec.height, beside_search_, progress);
     check_boundaries(*this, *algorithm_, table, report.segment_bytes);
     return report;
   }
@@ -234,7 +246,7 @@ class GpuEngine final : public Engine {
     searcher_->prepare({&shape_, 1});
 
     builder_ = builder.get();
-    report.build_time = dataset_->build(pipeline_, *builder_, origin, progress);
+    report.build_time = dataset_->build(pipeline_, *builder_, origin, beside_search_, progress);
     shape_ = tuning_.tune_once(*algorithm_, path, dataset_->shape(), *searcher_, progress);
     plain_rate_ = searcher_->estimate_rate(shape_);
     pipeline_.clear_mailboxes();
@@ -252,6 +264,7 @@ class GpuEngine final : public Engine {
   const Algorithm* algorithm_ = nullptr;
   std::optional<std::uint64_t> known_reach_bytes_;
   bool allows_partial_ = true;
+  NarrowBuild beside_search_;
   std::uint64_t free_at_load_bytes_ = 0;  ///< Including the light cache, which is freed next.
   SearchShape shape_;
   double plain_rate_ = 0;

@@ -97,7 +97,8 @@ struct Abilities {
   /// Of the tiles of bytes that NVIDIA's matrix units multiply: 8 or 16, or 0 if there are none.
   std::uint32_t matrix_rows = 0;
   bool can_cooperate = false;
-  bool can_end_early = false;  ///< A running kernel sees what the host writes to a mailbox.
+  bool can_end_early = false;     ///< A running kernel sees what the host writes to a mailbox.
+  bool overlaps_engines = false;  ///< Kernels of two engines run at the same time, and not in turn.
   bool drives_display = false;
   double peak_bandwidth = 0;  ///< Of the memory, in bytes per second; 0 if unknown.
 };

@@ -24,9 +24,11 @@ struct HeldDataset {
   /// no engine if it is given one to reuse.
   static HeldDataset beside_another(const OpenEngine& open, std::optional<HeldDataset> reused,
                                     const LoadDataset& request, LightCache light,
-                                    const Progress& progress) {
+                                    const Progress& progress,
+                                    const std::function<void(Engine&)>& before_load = {}) {
     try {
       HeldDataset held = reused ? std::move(*reused) : HeldDataset{open()};
+      if (before_load) before_load(*held.engine);
       held.engine->allow_partial(false);
       held.load(request, std::move(light), progress);
       held.engine->allow_partial(true);

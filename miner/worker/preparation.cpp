@@ -5,7 +5,8 @@
 namespace dagmine {
 namespace {
 
-/// The build works for a quarter of the time, so that it starves neither the search nor the host.
+/// A build that takes the whole device works for a quarter of the time, so that it starves neither
+/// the search nor the host.
 constexpr int rest_per_work = 3;
 
 struct Stopped : std::exception {};
@@ -20,7 +21,11 @@ Preparation::Preparation(const OpenEngine& open, std::optional<HeldDataset> reus
         try {
           result_.set_value(HeldDataset::beside_another(
               open, std::move(reused), request_, std::move(cache),
-              [&](std::string_view stage, double fraction) { report(stop, stage, fraction); }));
+              [&](std::string_view stage, double fraction) { report(stop, stage, fraction); },
+              [&](Engine& engine) {
+                needs_rests_ = !engine.build_beside_search(algorithm_named(request_.algorithm),
+                                                           hurry_.get_token());
+              }));
         } catch (...) {
           result_.set_exception(std::current_exception());
         }
@@ -36,11 +41,11 @@ void Preparation::report(const std::stop_token& stop, std::string_view stage, do
   has_news_ = true;
   changed_.notify_all();
 
-  const auto is_hurried = [this] { return is_hurried_; };
+  const auto is_hurried = [this] { return hurry_.stop_requested(); };
   if (stage == building_stage && fraction == 1) {
     is_built_ = true;
     changed_.wait(lock, stop, is_hurried);
-  } else if (was_building) {
+  } else if (was_building && needs_rests_) {
     changed_.wait_for(lock, stop, rest_per_work * (Clock::now() - step_began_), is_hurried);
   }
   step_began_ = Clock::now();
@@ -54,7 +59,7 @@ bool Preparation::needs_device() const {
 
 HeldDataset Preparation::finish(const Progress& progress) {
   std::unique_lock lock(mutex_);
-  is_hurried_ = true;
+  hurry_.request_stop();
   changed_.notify_all();
   for (;;) {
     changed_.wait(lock, [this] { return has_news_ || has_ended_; });

@@ -28,6 +28,8 @@ class Preparation {
   void report(const std::stop_token& stop, std::string_view stage, double fraction);
 
   LoadDataset request_;
+  std::stop_source hurry_;
+  bool needs_rests_ = true;  ///< Only the thread uses it.
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   std::string stage_;
@@ -35,7 +37,6 @@ class Preparation {
   Clock::time_point step_began_;
   bool has_news_ = false;
   bool is_built_ = false;
-  bool is_hurried_ = false;
   bool has_ended_ = false;
   std::promise<HeldDataset> result_;
   std::jthread thread_;  ///< Destroying it abandons the load at its next step.

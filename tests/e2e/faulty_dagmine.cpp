@@ -101,6 +101,9 @@ class FaultyEngine final : public Engine {
   void abandon() override { real_->abandon(); }
   bool await(const std::stop_token& stop) override { return real_->await(stop); }
   void allow_partial(bool is_allowed) override { real_->allow_partial(is_allowed); }
+  bool build_beside_search(const Algorithm& algorithm, const std::stop_token& hurried) override {
+    return real_->build_beside_search(algorithm, hurried);
+  }
   BatchResult collect() override {
     const char* const slow = std::getenv("FAULTY_SLOW_FILE");
     if (slow != nullptr && std::filesystem::exists(slow))

@@ -35,6 +35,19 @@ TEST_P(EngineSuite, ATableFollowsHeightsThatAdvanceAndGoBackInAnyNumberOfSegment
   }
 }
 
+TEST_P(EngineSuite, ATableThatIsBuiltBesideASearchHasEveryItem) {
+  const auto engine = GetParam().open({.tuning = {64, 4, 256}});
+  const std::stop_source hurry;
+  if (!engine->build_beside_search(algorithm_named(name), hurry.get_token())) {
+    GTEST_SKIP() << "skipped: only CUDA builds beside a search";
+  }
+  const OwnedDataset table = table_at(7);
+  load(*engine, table, name, 7);
+  for (std::uint32_t index = 0; index < table.light().spec.items(); ++index) {
+    ASSERT_EQ(engine->read_item(index), autolykos_item(table.light(), index)) << index;
+  }
+}
+
 TEST_P(EngineSuite, APartialTableFinishesJustTheHashesThatNeedNoMissingElement) {
   if (!GetParam().splits) GTEST_SKIP() << "skipped: the CPU engine holds whole datasets";
   constexpr std::uint32_t held = 392;

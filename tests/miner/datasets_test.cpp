@@ -115,5 +115,20 @@ TEST_F(TablesTest, WithRoomForTwoTheEnginesTakeTurnsAlsoAcrossAJump) {
   EXPECT_EQ(device.opened, 2);
 }
 
+TEST_F(TablesTest, ABlockHurriesTheBuildBesideTheSearch) {
+  mine(5);
+  device.can_build_beside_search = true;
+  std::promise<bool> was_hurried_at_first;
+  device.on_build = [&](const Progress& progress, const std::stop_token& hurried) {
+    was_hurried_at_first.set_value(hurried.stop_requested());
+    while (hurried.stop_possible() && !hurried.stop_requested()) progress(building_stage, 0.5);
+    EXPECT_TRUE(hurried.stop_requested());
+  };
+  datasets.prepare(table(6), no_cache(6));
+  EXPECT_FALSE(was_hurried_at_first.get_future().get());
+  EXPECT_FALSE(mine(6).was_ready);
+  EXPECT_EQ(device.builds, 2);
+}
+
 }  // namespace
 }  // namespace dagmine

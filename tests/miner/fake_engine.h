@@ -22,6 +22,9 @@ class FakeEngine : public Engine {
     std::function<void(BatchResult&)> on_result = [](BatchResult&) {};
     std::uint32_t long_batch_size = 0;
     bool is_compiling = false;
+    bool can_build_beside_search = false;
+    std::function<void(const Progress&, const std::stop_token& hurried)> on_build =
+        [](const Progress&, const std::stop_token&) {};
     std::optional<std::uint32_t> bad_item;
     int room = 2;  ///< For this many datasets.
 
@@ -49,6 +52,7 @@ class FakeEngine : public Engine {
     ++script_.held;
     items_.resize(light.spec.items());
     progress("building", 0.5);
+    script_.on_build(progress, hurried_);
     for (std::uint32_t i = 0; i < items_.size(); ++i) items_[i] = algorithm.family->item(light, i);
     ++script_.builds;
     progress("building", 1);
@@ -71,6 +75,10 @@ class FakeEngine : public Engine {
     script_.is_cancelled.notify_all();
   }
   [[nodiscard]] bool is_compiling() const override { return script_.is_compiling; }
+  bool build_beside_search(const Algorithm&, const std::stop_token& hurried) override {
+    hurried_ = hurried;
+    return script_.can_build_beside_search;
+  }
 
   BatchResult collect() override {
     script_.depths.push_back(in_flight_.size());
@@ -96,6 +104,7 @@ class FakeEngine : public Engine {
   }
 
   Script& script_;
+  std::stop_token hurried_;
   std::vector<Row> items_;
   std::deque<Batch> in_flight_;
 };

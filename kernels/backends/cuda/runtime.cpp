@@ -77,6 +77,7 @@ gpu::Abilities abilities_of(CUdevice device, const std::string& pci_address) {
           .can_cooperate = attribute(device, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH) != 0 &&
                            architecture_of(device) >= 70,
           .can_end_early = true,
+          .overlaps_engines = true,  // They all use the card's primary context.
           // X and Windows set the time limit. Wayland does not.
           .drives_display = attribute(device, CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT) != 0 ||
                             os::drives_display(pci_address),

@@ -64,6 +64,14 @@ typedef long long i64;
 #define ROOMY_KERNEL KERNEL
 #endif
 
+// For a long function that a kernel calls several times, where the copies would fill the
+// instruction cache. What a call costs with other compilers is not known.
+#ifdef __CUDA_ARCH__
+#define OUT_OF_LINE static __device__ __noinline__
+#else
+#define OUT_OF_LINE DEVICE
+#endif
+
 // For the one local variable of a kernel that may exceed 48 KiB. CUDA then sizes it at the launch.
 #ifdef __CUDA_ARCH__
 #define DECLARE_LARGE_LOCAL(Type, name) extern __shared__ Type name[]

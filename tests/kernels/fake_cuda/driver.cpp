@@ -184,6 +184,7 @@ CUresult cuStreamWriteValue32(CUstream, CUdeviceptr address, cuuint32_t value, u
 CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned, unsigned, unsigned threads,
                         unsigned, unsigned, unsigned, CUstream, void** arguments, void**) {
   const auto kernel = reinterpret_cast<void (*)(void**)>(function);
+  fake_card().launched_threads = blocks * threads;
   fake_card().before_launch();
   for (unsigned block = 0; block < blocks; ++block) {
     dagmine::test::run_block(block, blocks, threads, [&] { kernel(arguments); });

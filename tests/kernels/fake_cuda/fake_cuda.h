@@ -22,6 +22,7 @@ struct FakeCard {
   std::function<void()> before_launch = [] {};
 
   std::uint64_t used_bytes = 0;
+  unsigned launched_threads = 0;  ///< Of the newest plain launch, already in `before_launch`.
   int allocations = 0;
   int compilations = 0;
   int stream_queries = 0;  ///< Waits count too.

@@ -156,6 +156,24 @@ TEST_F(FakeCuda, TheNextBlocksTableTakesOneLaunchAndNoMemoryUntilItGrows) {
   EXPECT_EQ(fake_card().allocations, 1);
 }
 
+TEST_F(FakeCuda, ATableBesideASearchTakesOneGroupAtATimeUntilItIsHurried) {
+  const auto engine = open();
+  const auto table_at = [](std::uint32_t height) {
+    return OwnedDataset({.pages = 2500, .elements = 9999, .height = height});
+  };
+  load(*engine, table_at(1), "autolykos2");
+  const std::stop_source hurry;
+  EXPECT_FALSE(engine->build_beside_search(algorithm_named("ethash"), hurry.get_token()));
+  ASSERT_TRUE(engine->build_beside_search(algorithm_named("autolykos2"), hurry.get_token()));
+  std::vector<unsigned> threads;
+  fake_card().before_launch = [&] {
+    threads.push_back(fake_card().launched_threads);
+    hurry.request_stop();
+  };
+  load(*engine, table_at(2), "autolykos2");
+  EXPECT_THAT(threads, ElementsAre(128, testing::Gt(512)));
+}
+
 TEST_F(FakeCuda, RefusesRoutingWithoutACooperativeLaunch) {
   fake_card().can_cooperate = false;
   const auto engine = open_engine({.backend = Backend::cuda}, 0, {.layout = Layout::routed}, {});
@@ -228,8 +246,11 @@ TEST_F(FakeCuda, NamesAFault) {
   const auto engine = open();
   load(*engine, dataset);
   fake_card().has_faulted = true;
-  EXPECT_THAT([&] { search(*engine, {.nonces = {0, 1}}); },
-              ThrowsMessage<DeviceError>(HasSubstr("run a kernel: CUDA_ERROR_ILLEGAL_ADDRESS")));
+  EXPECT_THAT(
+      [&] {
+        search(*engine, {.nonces = {0, 1}});
+      },
+      ThrowsMessage<DeviceError>(HasSubstr("run a kernel: CUDA_ERROR_ILLEGAL_ADDRESS")));
 }
 
 }  // namespace

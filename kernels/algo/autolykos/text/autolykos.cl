@@ -14,9 +14,25 @@ DEVICE u32 team_read(LOCAL u32* exchange, u32 value, u32 from) {
 #endif
 }
 
-DEVICE void hash_short(u64* state, const u64* block, u32 length) {
+// Up to 72 bytes, and then zeros.
+typedef struct {
+  u64 lanes[9];
+} Message;
+
+typedef struct {
+  u64 lanes[4];
+} Digest;
+
+// With three copies of it, a build beside the search would not fit the instruction cache too.
+OUT_OF_LINE Digest hash_short(Message message, u32 length) {
+  u64 block[16];
+  u64 state[8];
+  UNROLL
+  for (u32 k = 0; k < 16; ++k) block[k] = k < 9 ? message.lanes[k] : 0;
   blake2b_start(state);
   blake2b_compress(state, block, length, true);
+  const Digest digest = {{state[0], state[1], state[2], state[3]}};
+  return digest;
 }
 
 // Bytes `k` to `k + 3` of the seed, which go round.
@@ -27,35 +43,30 @@ DEVICE u32 index_of(const u32* seed, u32 k) {
 
 // Gives the seed of the 32 indexes. False if the hash needs an element that is not held.
 DEVICE bool open_hash(Dataset dataset, const u32* header, u64 nonce, u32* seed) {
-  u64 block[16];
-  u64 state[8];
+  Message message = {{0}};
   UNROLL
-  for (u32 k = 0; k < 16; ++k) block[k] = k < 4 ? join_words(header[2 * k], header[2 * k + 1]) : 0;
-  block[4] = big_lane((u32)(nonce >> 32), (u32)nonce);
-  hash_short(state, block, 40);
+  for (u32 k = 0; k < 4; ++k) message.lanes[k] = join_words(header[2 * k], header[2 * k + 1]);
+  message.lanes[4] = big_lane((u32)(nonce >> 32), (u32)nonce);
+  Digest digest = hash_short(message, 40);
 
-  const u32 index = (u32)(join_words(big_word(state, 7), big_word(state, 6)) % ELEMENTS);
+  const u64 number = join_words(big_word(digest.lanes, 7), big_word(digest.lanes, 6));
+  const u32 index = (u32)(number % ELEMENTS);
   bool is_whole = is_held(index / 4);
   GLOBAL const uint4* element = element_quad_at(dataset, is_whole ? index : 0, 0);
   const uint4 high = load_cached(element);
   const uint4 low = load_cached(element + 1);
-  const u64 lanes[10] = {big_lane(high.x, high.y),
-                         big_lane(high.z, high.w),
-                         big_lane(low.x, low.y),
-                         big_lane(low.z, low.w),
-                         block[0],
-                         block[1],
-                         block[2],
-                         block[3],
-                         block[4],
-                         0};
+  const u64 lanes[10] = {big_lane(high.x, high.y), big_lane(high.z, high.w),
+                         big_lane(low.x, low.y),   big_lane(low.z, low.w),
+                         message.lanes[0],         message.lanes[1],
+                         message.lanes[2],         message.lanes[3],
+                         message.lanes[4],         0};
   // Without the element's top byte.
   UNROLL
-  for (u32 k = 0; k < 9; ++k) block[k] = lanes[k] >> 8 | lanes[k + 1] << 56;
-  hash_short(state, block, 71);
+  for (u32 k = 0; k < 9; ++k) message.lanes[k] = lanes[k] >> 8 | lanes[k + 1] << 56;
+  digest = hash_short(message, 71);
 
   UNROLL
-  for (u32 k = 0; k < 8; ++k) seed[k] = big_word(state, k);
+  for (u32 k = 0; k < 8; ++k) seed[k] = big_word(digest.lanes, k);
   UNROLL
   for (u32 k = 0; k < 32; ++k) is_whole &= is_held(index_of(seed, k) / 4);
   return is_whole;
@@ -107,16 +118,13 @@ DEVICE void add_elements(Dataset dataset, LOCAL u32* exchange, const u32* own_se
 DEVICE void close_hash(u64* columns, Batch* batch) {
   UNROLL
   for (u32 k = 7; k > 0; --k) columns[k - 1] += columns[k] >> 32;
-  u64 block[16];
-  u64 state[8];
+  Message sum = {{0}};
   UNROLL
-  for (u32 k = 0; k < 16; ++k) {
-    block[k] = k < 4 ? big_lane((u32)columns[2 * k], (u32)columns[2 * k + 1]) : 0;
-  }
-  hash_short(state, block, 32);
+  for (u32 k = 0; k < 4; ++k) sum.lanes[k] = big_lane((u32)columns[2 * k], (u32)columns[2 * k + 1]);
+  const Digest digest = hash_short(sum, 32);
   u32 final_hash[8];
   UNROLL
-  for (u32 k = 0; k < 8; ++k) final_hash[k] = (u32)(state[k / 2] >> (k % 2 * 32));
+  for (u32 k = 0; k < 8; ++k) final_hash[k] = (u32)(digest.lanes[k / 2] >> (k % 2 * 32));
   post_if_met(batch, final_hash);
 }
 

@@ -19,11 +19,12 @@ DEVICE void build_element(Dataset dataset, u32 index, u32 height) {
       make_uint4(big_word(state, 4), big_word(state, 5), big_word(state, 6), big_word(state, 7));
 }
 
-// A thread builds one item, which is two elements.
-KERNEL build_table(DATASET_PARAMETERS, u32 height, u32 first_item) {
+// An item is two elements. Any number of threads can build them, so a build can leave most of the
+// device to a search.
+KERNEL build_table(DATASET_PARAMETERS, u32 height, u32 first_item, u32 items) {
   OPEN_DATASET(dataset);
-  const u32 item = first_item + global_id();
-  if (item / 2 >= HELD_PAGES) return;
   KEEP_LOOP
-  for (u32 element = 0; element < 2; ++element) build_element(dataset, 2 * item + element, height);
+  for (u32 offset = global_id(); offset < 2 * items; offset += global_size()) {
+    build_element(dataset, 2 * first_item + offset, height);
+  }
 }
