@@ -57,11 +57,13 @@ void print_summary(const DatasetId& dataset, const Snapshot& end) {
               << format_size(dataset.spec().dataset_bytes()) << '\n';
   }
   for (const DeviceStats& device : end.devices) {
+    // A demo may end while the next block's table or the next epoch's dataset is built.
+    const bool has_rate = device.state == DeviceState::mining ||
+                          (device.state == DeviceState::loading && device.hashrate.last_15m > 0);
     std::cout << "device     " << device.info.id() << ", "
               << printable(device.info.name_and_address()) << ": "
-              << (device.state == DeviceState::mining
-                      ? format_hashrate(device.hashrate.last_15m, end.rate_unit)
-                      : std::string(to_string(device.state)))
+              << (has_rate ? format_hashrate(device.hashrate.last_15m, end.rate_unit)
+                           : std::string(to_string(device.state)))
               << '\n';
   }
   std::cout << "hashrate   " << format_hashrate(end.hashrate().last_15m, end.rate_unit) << '\n'
