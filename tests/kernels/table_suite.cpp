@@ -35,6 +35,20 @@ TEST_P(EngineSuite, ATableFollowsHeightsThatAdvanceAndGoBackInAnyNumberOfSegment
   }
 }
 
+// One hash in 256 has one, which a few dozen nonces may well miss.
+TEST_P(EngineSuite, AFirstElementKeepsItsLeadingZeroByte) {
+  const OwnedDataset table = table_at(1'950'000);
+  Batch batch = every_hash(0, 1, name, 1'950'000);
+  const auto first_element = [&] {
+    const AutolykosHash hash = autolykos(table.light().spec, batch.work.header, batch.nonces.first);
+    return autolykos_element(hash.first_index, 1'950'000);
+  };
+  while (first_element().bytes[1] != 0) ASSERT_LT(++batch.nonces.first, 2000);
+  const auto engine = GetParam().open({.tuning = {64, 4, 256}});
+  load(*engine, table, name, 1'950'000);
+  EXPECT_EQ(search(*engine, batch).solutions, reference_search(table, batch, name));
+}
+
 TEST_P(EngineSuite, ATableThatIsBuiltBesideASearchHasEveryItem) {
   const auto engine = GetParam().open({.tuning = {64, 4, 256}});
   const std::stop_source hurry;

@@ -31,6 +31,13 @@ TEST(Epoch, SizesCrossFourAndEightGibWhereTheSpecificationSays) {
   EXPECT_GT(size(897), 8 * gib);
 }
 
+// From the vectors of Octopus. Ethash's cache agrees with it only at epoch 0.
+TEST(Epoch, OctopusGrowsItsCacheAtItsOwnRate) {
+  const DatasetSpec spec = dataset_of(algorithm_named("octopus"), {310, 310});
+  EXPECT_EQ(spec.cache_bytes(), 37'093'312);
+  EXPECT_EQ(spec.dataset_bytes(), 9'495'903'488);
+}
+
 TEST(Epoch, EtchashHalvesItsNumberAtTheActivationHeight) {
   EXPECT_EQ(epoch_at_height(etchash(), 11'699'999), (Epoch{389, 389}));
   EXPECT_EQ(epoch_at_height(etchash(), 11'700'000), (Epoch{195, 390}));
