@@ -147,6 +147,17 @@ TEST(Demo, CrossesTenErgoBlocksWithAndWithoutASpareTable) {
   }
 }
 
+TEST(Demo, GivesADevicesRateThoughItEndsDuringARebuild) {
+  Program program(DAGMINE_FAULTY_PROGRAM,
+                  "demo -a autolykos2-tiny --height 7 --blocks-per-job 1 --backend cpu "
+                  "--no-spare-dataset --cpu-threads 1 --api-bind off --duration 600",
+                  {"FAULTY_LOAD_HANGS=9"});
+  ASSERT_TRUE(program.logs("table of autolykos2-tiny height 8"));
+  ASSERT_TRUE(program.logs("cpu:0 loading"));
+  EXPECT_EQ(program.stop(SIGINT), 0);
+  EXPECT_THAT(program.output(), ContainsRegex("device +cpu:0, [^\n]*H/s\n"));
+}
+
 TEST(Demo, MinesKarlsensHashInItsDialect) {
   Program program(
       "demo -a fishhashplus-tiny --cpu-threads 1 --api-bind off --backend cpu --duration 600");

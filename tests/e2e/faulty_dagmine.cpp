@@ -1,10 +1,10 @@
 // dagmine with workers that fail on request. The real program has none of this.
 //
 // A mining worker on CUDA or OpenCL takes two signals: SIGUSR1 overwrites 1% of its dataset, and
-// SIGUSR2 hands its next kernel a null pointer for the dataset. FAULTY_LOAD_HANGS stops any load
-// half way, and each batch takes a second while the file FAULTY_SLOW_FILE exists. FAKE_CARDS="64,2"
-// lists the processor as two cards of that many MiB. With SIMULATED_COMPILER_LOG, they are those of
-// simulated_card.h.
+// SIGUSR2 hands its next kernel a null pointer for the dataset. FAULTY_LOAD_HANGS=N stops any load
+// for height N or above half way, and each batch takes a second while the file FAULTY_SLOW_FILE
+// exists. FAKE_CARDS="64,2" lists the processor as two cards of that many MiB. With
+// SIMULATED_COMPILER_LOG, they are those of simulated_card.h.
 #include <unistd.h>
 
 #include <atomic>
@@ -88,7 +88,8 @@ class FaultyEngine final : public Engine {
   LoadReport load(const Algorithm& algorithm, const LightDataset& dataset, std::uint64_t height,
                   const Progress& progress) override {
     require_room(dataset.spec, memory_bytes_, memory_bytes_);
-    if (std::getenv("FAULTY_LOAD_HANGS") != nullptr) {
+    const char* const hangs_from = std::getenv("FAULTY_LOAD_HANGS");
+    if (hangs_from != nullptr && height >= std::stoull(hangs_from)) {
       progress("building", 0.5);
       for (;;) pause();
     }
