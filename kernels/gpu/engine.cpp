@@ -87,9 +87,10 @@ class GpuEngine final : public Engine {
   void allow_partial(bool is_allowed) override { allows_partial_ = is_allowed; }
 
   // A table's build is all arithmetic, which its search has to spare. A DAG's would take memory's
-  // time from the search however it ran.
+  // time from the search however it ran. A desktop is drawn only between launches.
   bool build_beside_search(const Algorithm& algorithm, const std::stop_token& hurried) override {
-    if (!algorithm.table || !runtime_->abilities().overlaps_engines) return false;
+    const Abilities& abilities = runtime_->abilities();
+    if (!algorithm.table || !abilities.overlaps_engines || abilities.drives_display) return false;
     beside_search_ = {narrow_threads_per_unit * runtime_->device().compute_units, hurried};
     return true;
   }

@@ -41,7 +41,7 @@ bool is_later_table(const DatasetId& id, const DatasetId& other) {
 }  // namespace
 
 void DatasetPlan::reset(bool was_its_fault) {
-  if (state_.preparing && was_its_fault) unprepared_ = state_.preparing;
+  if (prepares_anew() && was_its_fault) unprepared_ = state_.preparing;
   state_ = {};
 }
 
@@ -182,6 +182,7 @@ void DatasetPlan::on_sent(const Step& step) {
     state_.period = step.dataset.algorithm->period_at(load->dataset.height);
   } else if (std::holds_alternative<PrepareDataset>(step.order)) {
     state_.preparing = step.dataset;
+    state_.reuses_spare = step.dataset.algorithm->table && step.dataset.is_like(state_.spare);
     state_.spare.reset();
     if (!step.dataset.algorithm->table) {
       log::info("{}: preparing the dataset of {}", info_.id(), step.dataset.text());

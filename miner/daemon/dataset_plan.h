@@ -44,6 +44,7 @@ class DatasetPlan {
     std::optional<DatasetId> last_loaded;  ///< It outlasts `loaded`.
     Clock::time_point loaded_at;
     std::optional<DatasetId> preparing;
+    bool reuses_spare = false;  ///< The newest preparation only rebuilds the spare table.
     std::optional<DatasetId> spare;
     std::optional<DatasetId> refused;  ///< Until a job needs another, or it is time to try again.
     std::string refusal;
@@ -62,6 +63,9 @@ class DatasetPlan {
   [[nodiscard]] bool is_partial() const {
     return state_.loaded && state_.loaded->report.layout == Layout::partial;
   }
+  /// Whether a preparation that allocates and compiles is under way. A rebuild of the spare table
+  /// does neither, and is a part of mining, as it runs after every block.
+  [[nodiscard]] bool prepares_anew() const { return state_.preparing && !state_.reuses_spare; }
   void set_may_hold_spare(bool may) { may_hold_spare_ = may; }
   void retry_now() { state_.refused.reset(); }
   /// The worker has ended, and with it all that it held.

@@ -195,7 +195,7 @@ void DeviceController::look_ahead() {
   }
   if (step && plan_.is_build(*step)) {
     if (!hooks_.admit(step->dataset, /*is_in_background=*/true)) return;
-  } else if (!is_running() || (!plan_.state().preparing && !hooks_.is_for_switch())) {
+  } else if (!is_running() || (!plan_.prepares_anew() && !hooks_.is_for_switch())) {
     hooks_.close();
   }
   take(step);
@@ -227,8 +227,8 @@ void DeviceController::check_health(Clock::duration elapsed) {
 // Some drivers compile at a kernel's first launch, for which a preparation stops the search.
 bool DeviceController::is_at_host_work() const {
   const DatasetPlan::State& worker = plan_.state();
-  return is_running() &&
-         (!health_.is_open() || worker.loading || worker.preparing || worker.compiling_for != 0);
+  return is_running() && (!health_.is_open() || worker.loading || plan_.prepares_anew() ||
+                          worker.compiling_for != 0);
 }
 
 bool DeviceController::is_at_first_load() const {
@@ -281,7 +281,7 @@ void DeviceController::reap() {
 // The kernel kills a process when memory runs out, and a load takes the most.
 Ending DeviceController::judge_ending() {
   const DatasetPlan::State& worker = plan_.state();
-  if (!worker_->was_killed() || !health_.is_open() || worker.preparing) return Ending::fault;
+  if (!worker_->was_killed() || !health_.is_open() || plan_.prepares_anew()) return Ending::fault;
   if (!worker.loading) return worker.loaded ? Ending::blameless : Ending::fault;
   health_.set_failure(health_.failure() + " during a load; the host may be out of memory");
   killed_load_ = {worker.loading, now_, worker.loading->is_like(killed_load_.dataset)};

@@ -115,6 +115,26 @@ TEST_F(TablesTest, WithRoomForTwoTheEnginesTakeTurnsAlsoAcrossAJump) {
   EXPECT_EQ(device.opened, 2);
 }
 
+TEST_F(TablesTest, OnlyABuildThatTakesTheWholeDeviceRestsAfterAStep) {
+  constexpr std::chrono::milliseconds step(400);
+  std::uint32_t height = 5;
+  mine(height);
+  for (const bool is_beside_search : {false, true}) {
+    device.can_build_beside_search = is_beside_search;
+    std::promise<Clock::duration> rest;
+    device.on_build = [&](const Progress& progress, const std::stop_token&) {
+      std::this_thread::sleep_for(step);
+      const Clock::time_point since = Clock::now();
+      progress(building_stage, 0.75);
+      rest.set_value(Clock::now() - since);
+    };
+    ++height;
+    datasets.prepare(table(height), no_cache(height));
+    EXPECT_EQ(rest.get_future().get() < 3 * step, is_beside_search);
+    mine(height);
+  }
+}
+
 TEST_F(TablesTest, ABlockHurriesTheBuildBesideTheSearch) {
   mine(5);
   device.can_build_beside_search = true;

@@ -79,6 +79,40 @@ TEST_F(Tables, TheNextBlocksIsPreparedAtOnceAndNoneIsKeptForAnotherHeight) {
   }
 }
 
+class SpareTable : public Tables {
+ protected:
+  /// Goes through one block, so that the worker rebuilds its spare for the next.
+  SpareTable() {
+    give_block(100);
+    bring_up();
+    pass(250ms);
+    order<PrepareDataset>();
+    EXPECT_TRUE(controller.is_at_host_work());
+    say(Prepared{});
+    give_block(101);
+    order<SwitchDataset>();
+    say(Loaded{.was_ready = true, .has_spare = true});
+    hash(order<Search>(), 100ms, 100);
+    pass(250ms);
+    order<PrepareDataset>();
+  }
+};
+
+TEST_F(SpareTable, ASearchThatHangsDuringItsRebuildIsRestartedAsSoonAsAnyOther) {
+  pass(7s);
+  EXPECT_EQ(starts.size(), 1);
+  pass(3s);
+  EXPECT_EQ(starts.size(), 2);
+}
+
+TEST_F(SpareTable, IsStillPreparedAfterAFaultDuringItsRebuild) {
+  say(Failure{"an illegal access"});
+  pass(250ms);
+  bring_up();
+  pass(250ms);
+  EXPECT_EQ(order<PrepareDataset>().dataset.spec.height, 102);
+}
+
 TEST_F(Tables, ABlockAbandonsARebuildButNotTheFirstLoadWhichTunes) {
   give_block(100);
   order<SwitchDataset>();

@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "kernels/algo/autolykos/reference.h"
 #include "kernels/backends/backends.h"
 #include "kernels/gpu/engine.h"
 #include "tests/kernels/engine_suite.h"
@@ -172,6 +173,14 @@ TEST_F(FakeCuda, ATableBesideASearchTakesOneGroupAtATimeUntilItIsHurried) {
   };
   load(*engine, table_at(2), "autolykos2");
   EXPECT_THAT(threads, ElementsAre(128, testing::Gt(512)));
+  for (std::uint32_t index = 4090; index < 4100; ++index) {  // Where the launches meet.
+    EXPECT_EQ(engine->read_item(index), autolykos_item(table_at(2).light(), index)) << index;
+  }
+}
+
+TEST_F(FakeCuda, ACardThatDrivesADisplayBuildsNoTableBesideASearch) {
+  fake_card().drives_display = true;
+  EXPECT_FALSE(open()->build_beside_search(algorithm_named("autolykos2"), {}));
 }
 
 TEST_F(FakeCuda, RefusesRoutingWithoutACooperativeLaunch) {

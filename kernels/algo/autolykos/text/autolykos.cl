@@ -23,7 +23,7 @@ typedef struct {
   u64 lanes[4];
 } Digest;
 
-// With three copies of it, a build beside the search would not fit the instruction cache too.
+// Inlined three times, it leaves no room in the instruction cache for a build beside the search.
 OUT_OF_LINE Digest hash_short(Message message, u32 length) {
   u64 block[16];
   u64 state[8];
