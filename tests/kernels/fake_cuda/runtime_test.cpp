@@ -255,11 +255,8 @@ TEST_F(FakeCuda, NamesAFault) {
   const auto engine = open();
   load(*engine, dataset);
   fake_card().has_faulted = true;
-  EXPECT_THAT(
-      [&] {
-        search(*engine, {.nonces = {0, 1}});
-      },
-      ThrowsMessage<DeviceError>(HasSubstr("run a kernel: CUDA_ERROR_ILLEGAL_ADDRESS")));
+  EXPECT_THAT([&] { search(*engine, {.nonces = {0, 1}}); },
+              ThrowsMessage<DeviceError>(HasSubstr("run a kernel: CUDA_ERROR_ILLEGAL_ADDRESS")));
 }
 
 }  // namespace
